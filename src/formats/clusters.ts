@@ -1,7 +1,7 @@
 import { type Row, sentencesOf } from './rows.ts';
 
 /** Sentences that differ only in case, spacing or punctuation count as one. */
-function sentenceKey(sentence: string): string {
+export function sentenceKey(sentence: string): string {
   return sentence
     .normalize('NFKC')
     .toLowerCase()

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { ALIGNED_NAME, alignedRecords } from './aligned.ts';
-import { jsonDocumentRecords, jsonLineRecords } from './json.ts';
+import { JSON_LINES_NAME, jsonDocumentRecords, jsonLineRecords } from './json.ts';
 import { readLines } from './lines.ts';
 import { type Fields, isParaphrase, type Located, type Row, rowOf } from './rows.ts';
 import { tableRecords } from './table.ts';
@@ -21,7 +21,7 @@ async function* recordsOf(path: string): AsyncGenerator<Located> {
       yield firstLine;
       yield* rest;
     })();
-    const isJson = /\.(jsonl|ndjson)(\.gz)?$/i.test(path) || firstLine.trimStart().startsWith('{');
+    const isJson = JSON_LINES_NAME.test(path) || firstLine.trimStart().startsWith('{');
     yield* isJson ? jsonLineRecords(lines) : tableRecords(path, lines);
   } finally {
     await rest.return(undefined);

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
 import { readText } from './lines.ts';
 import { type Fields, type Located, namedFields } from './rows.ts';
 
@@ -12,23 +12,22 @@ function fieldsOf(value: unknown): Fields {
   return namedFields(Object.entries(value));
 }
 
-function parseJson(text: string, problem: string): unknown {
+function parseJson(text: string, subject: string, advice: string): unknown {
   try {
     return JSON.parse(text);
-  } catch {
-    throw new InputError(problem);
+  } catch (error) {
+    throw new InputError(`${subject} is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')}). ${advice}`);
   }
 }
 
-export function parseJsonLine(line: string): Fields {
-  return fieldsOf(parseJson(line, 'this is not valid JSON. Each line must hold one whole object.'));
-}
+export const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz)?$/i;
 
-export async function* jsonLineRecords(lines: AsyncIterable<string>): AsyncGenerator<Located> {
+export async function* jsonLineRecords(lines: AsyncIterable<string> | string[]): AsyncGenerator<Located> {
+  const advice = 'Each line must hold one whole object.';
   let number = 0;
   for await (const line of lines) {
     number++;
-    if (line.trim() !== '') yield { place: `line ${number}`, fields: () => parseJsonLine(line) };
+    if (line.trim() !== '') yield { place: `line ${number}`, fields: () => fieldsOf(parseJson(line, 'this', advice)) };
   }
 }
 
@@ -48,8 +47,7 @@ function cocoRecords(annotations: ({ image_id?: unknown; caption?: unknown } | n
   }));
 }
 
-/** The records of a whole JSON document: COCO's captions, grouped by image, or a list of rows. */
-export async function* jsonDocumentRecords(path: string): AsyncGenerator<Located> {
+async function readJsonDocument(path: string): Promise<unknown> {
   let text = '';
   for await (const piece of readText(path)) {
     text += piece;
@@ -57,9 +55,14 @@ export async function* jsonDocumentRecords(path: string): AsyncGenerator<Located
       throw new InputError(`${path} is over the limit of 300 MB for one JSON document. Use JSON Lines.`);
     }
   }
-  if (text.trim() === '') return;
-  const document = parseJson(text, `${path} is not valid JSON. If it holds one object a line, name it .jsonl.`);
-  const annotations = (document as { annotations?: unknown } | null)?.annotations;
+  if (text.trim() === '') return undefined;
+  return parseJson(text, path, 'If it holds one object a line, name it .jsonl.');
+}
+
+/** The records of a JSON document: COCO's captions, grouped by image, or a list of rows. */
+export async function* jsonDocumentRecords(path: string): AsyncGenerator<Located> {
+  const document = (await readJsonDocument(path)) ?? [];
+  const { annotations } = document as { annotations?: unknown };
   if (Array.isArray(annotations)) yield* cocoRecords(annotations);
   else if (!Array.isArray(document)) throw new InputError(`${path} is neither a list of rows nor COCO captions.`);
   else yield* document.map((row, index) => ({ place: `row ${index + 1}`, fields: () => fieldsOf(row) }));

@@ -4,6 +4,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError, messageOf } from '../errors.ts';
 
 export const MAX_LINE_LENGTH = 1_000_000;
+export const GZIP_NAME = /\.gz$/i;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -18,7 +19,7 @@ function openBytes(path: string | undefined): Readable {
   if (path === undefined) return process.stdin;
   const file = createReadStream(path);
   // The pipeline passes a failure on to the stream that it returns, so its callback has nothing to do.
-  return /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+  return GZIP_NAME.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
 }
 
 /** The text of a file (gunzipped if its name ends in .gz), or of standard input, piece by piece and without a BOM. */

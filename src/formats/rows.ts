@@ -21,10 +21,10 @@ export interface Located {
 const ALIASES = {
   source: ['source', 'question1', 'sentence1', '1string'],
   target: ['target', 'question2', 'sentence2', '2string', 'paraphrase'],
-  label: ['label', 'isduplicate', 'goldlabel', 'quality'],
+  label: ['label', 'isduplicate', 'isparaphrase', 'goldlabel', 'quality'],
   sentences: ['sentences'],
   references: ['references'],
-  outputs: ['outputs'],
+  outputs: ['outputs', 'paraphrases'],
 };
 const FIELD_NAMES = new Map(
   Object.entries(ALIASES).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
@@ -51,7 +51,7 @@ function textOf(value: unknown, name: string): string {
   if (value === undefined || value === null) throw new InputError(`the ${name} is missing.`);
   if (typeof value !== 'string') throw new InputError(`the ${name} must be text.`);
   if (value.trim() === '') throw new InputError(`the ${name} is empty.`);
-  return value.trim();
+  return value.trim().replaceAll('\u00a0', ' ');
 }
 
 function textsOf(value: unknown, name: string): string[] {
@@ -61,14 +61,18 @@ function textsOf(value: unknown, name: string): string[] {
 
 function labelOf(value: unknown): 0 | 1 | 'undecided' {
   const label = String(value).trim().toLowerCase();
-  if (/^(1([.,]0+)?|true|yes|entailment)$/.test(label)) return 1;
-  if (/^(0([.,]0+)?|false|no|neutral|contradiction)$/.test(label)) return 0;
+  if (/^(1([.,]0+)?(e\+0+)?|true|yes|entailment)$/.test(label)) return 1;
+  if (/^(0([.,]0+)?(e\+0+)?|false|no|neutral|contradiction)$/.test(label)) return 0;
   if (label === '-') return 'undecided';
   throw new InputError(`the label is ${JSON.stringify(value ?? '')}, but must be 1 (a paraphrase) or 0.`);
 }
 
 /** Checks one record. Gives nothing for those that the publishers' files hold but that are of no use. */
 export function rowOf(fields: Fields): Row | undefined {
+  const label = 'label' in fields ? labelOf(fields.label) : undefined;
+  if (label !== undefined && label !== 1 && ('sentences' in fields || 'references' in fields)) {
+    throw new InputError('only a source and a target can be labelled as no paraphrase.');
+  }
   if ('sentences' in fields) {
     const sentences = textsOf(fields.sentences, 'sentence');
     return sentences.length > 1 ? { sentences } : undefined;
@@ -76,7 +80,6 @@ export function rowOf(fields: Fields): Row | undefined {
   if ('references' in fields) {
     return { source: textOf(fields.source, 'source'), references: textsOf(fields.references, 'reference') };
   }
-  const label = 'label' in fields ? labelOf(fields.label) : undefined;
   // SNLI has pairs that its annotators disagreed on, and Quora has non-duplicates with an empty question.
   if (label === 'undecided' || (label === 0 && (fields.source === '' || fields.target === ''))) return undefined;
   const pair = { source: textOf(fields.source, 'source'), target: textOf(fields.target, 'target') };

@@ -9,7 +9,8 @@ const DELIMITERS = ['\t', ',', ';', '|'];
 const MAX_LINES_ABOVE_HEADER = 50;
 // MSRP and SNLI never quote a cell, and their sentences may begin with a quotation mark.
 const UNQUOTED_HEADINGS = ['#1 String', 'sentence1_binary_parse'];
-const OPEN_QUOTE = 'a cell begins with a quotation mark that is never closed. Quote the cell and double the mark.';
+const OPEN_QUOTE =
+  'a cell begins with a quotation mark but does not end with one. Quote the cell and double its marks.';
 
 interface Header {
   line: number;
@@ -32,7 +33,7 @@ async function findHeader(path: string, lines: AsyncIterator<string>): Promise<H
 
 function isStrictlyQuoted(raw: string, delimiter: string): boolean {
   try {
-    parseAtOnce(raw, { delimiter, ltrim: delimiter !== '\t' });
+    parseAtOnce(raw, { delimiter, trim: delimiter !== '\t' });
     return true;
   } catch {
     return false;
@@ -46,7 +47,7 @@ export async function* tableRecords(path: string, lines: AsyncGenerator<string>)
   const parser = parse({
     delimiter,
     quote: UNQUOTED_HEADINGS.some((heading) => headings.includes(heading)) ? false : '"',
-    ltrim: delimiter !== '\t',
+    trim: delimiter !== '\t',
     relax_quotes: true,
     relax_column_count: true,
     max_record_size: 4 * MAX_LINE_LENGTH,
