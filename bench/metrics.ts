@@ -1,0 +1,57 @@
+// Usage: tsx bench/metrics.ts PAIRS.jsonl.gz
+// Times BLEU-1 to 4, self-BLEU and ROUGE-1, 2 and L on the copy baseline, beside the Python packages.
+// Each run is a fresh process. Both sides count CPU time, tokenising included, but not start-up or reading files.
+import { execFileSync } from 'node:child_process';
+import { loadavg } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { evaluator, readExamples } from '../src/evaluation/index.ts';
+import { type ProtocolName, YU_TOKENIZER } from '../src/evaluation/names.ts';
+import { modelFile } from '../src/model/hub.ts';
+import { writeResults } from './results.ts';
+
+const RUNS = 3;
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+async function timeOurs(data: string, protocol: ProtocolName, copies: number): Promise<number> {
+  const once = await readExamples(data);
+  const examples = Array.from({ length: copies }, () => once).flat();
+  const evaluate = await evaluator(examples, { protocol, metrics: ['bleu', 'rouge'] });
+  const start = process.cpuUsage();
+  await evaluate(examples.map(({ source }) => source));
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
+function medianSeconds(program: string, args: string[]): number {
+  const times = Array.from({ length: RUNS }, () => Number(execFileSync(program, args, { encoding: 'utf8' })));
+  return times.sort((one, other) => one - other)[(RUNS - 1) / 2];
+}
+
+async function compareWithPython(data: string): Promise<void> {
+  const tokenizer = await modelFile(YU_TOKENIZER, 'tokenizer.json');
+  const pairs = (await readExamples(data)).length;
+  const rounded = (value: number): number => Number(value.toPrecision(3));
+  const rows = ['default', 'yu'].map((protocol) => {
+    const loadAtStart = loadavg()[0];
+    const [ours, tenfold] = ['1', '10'].map((copies) =>
+      medianSeconds(process.execPath, [...process.execArgv, here('metrics.ts'), data, protocol, copies]),
+    );
+    const python = medianSeconds(here('../.peers/bin/python'), [here('metrics_peers.py'), data, protocol, tokenizer]);
+    return {
+      protocol,
+      pairs,
+      seconds: rounded(ours),
+      pythonSeconds: rounded(python),
+      shareOfPython: rounded(ours / python),
+      tenfoldSeconds: rounded(tenfold),
+      tenfoldRatio: rounded(tenfold / ours),
+      loadAtStart,
+    };
+  });
+  console.table(rows);
+  writeResults('metrics-speed', `npx tsx bench/metrics.ts ${data}`, rows);
+}
+
+const [data, protocol, copies] = process.argv.slice(2);
+if (protocol === undefined) await compareWithPython(data);
+else process.stdout.write(`${await timeOurs(data, protocol as ProtocolName, Number(copies))}`);

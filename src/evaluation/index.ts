@@ -1,0 +1,23 @@
+// The public API of `otherwords/evaluation`: metrics, protocols and corpora.
+export { readCorpus } from '../formats/corpus.ts';
+export { readOutputs } from '../formats/outputs.ts';
+export { readPairs } from '../formats/pairs.ts';
+export { type Parts, type SplitOptions, splitCorpora } from '../formats/partition.ts';
+export type { Pair, Row } from '../formats/rows.ts';
+export { holdOut } from '../formats/split.ts';
+export { sumVectors } from '../metrics/arithmetic.ts';
+export { bleu, bleuStatistics, iBleu, siblingStatistics } from '../metrics/bleu.ts';
+export { type Bootstrap, pairedBootstrap } from '../metrics/bootstrap.ts';
+export { distinctWithin, pooledDistinct } from '../metrics/distinct.ts';
+export { embeddingSimilarity } from '../metrics/embedding.ts';
+export { meteorScorer } from '../metrics/meteor.ts';
+export { rouge } from '../metrics/rouge.ts';
+export { templateSimilarity } from '../metrics/template-similarity.ts';
+export { tokens13a, wordsOfAnyScript } from '../metrics/tokens.ts';
+export { type Wilcoxon, wilcoxon } from '../metrics/wilcoxon.ts';
+export { loadTemplatePredictor } from '../text/template-file.ts';
+export type { Comparison } from './compare.ts';
+export { type EvaluateOptions, type Evaluation, evaluate, evaluator } from './evaluate.ts';
+export { type Example, type Outputs, readExamples } from './segments.ts';
+export { baselineOutputs, modelOutputs } from './systems.ts';
+export { loadSynonyms } from './wordnet.ts';

@@ -1,0 +1,61 @@
+import { InputError } from '../errors.ts';
+import { seededRandom, shuffled } from '../random.ts';
+import type { Baseline, Decoding } from './names.ts';
+import { checkOutputCount, type Example } from './segments.ts';
+
+const PARK_BEAMS = 10;
+
+interface Sampling {
+  n?: number;
+  seed?: number;
+}
+
+/** What evaluation needs of a loaded model. */
+export interface Writer {
+  generate(
+    texts: string[],
+    options: Sampling & { strategy: 'greedy' | 'beam' | 'sample'; beams?: number },
+  ): Promise<string[][]>;
+  paraphraseMany(texts: Iterable<string>, options: Sampling): AsyncIterable<{ paraphrases: { text: string }[] }>;
+}
+
+function sourcesOf(examples: readonly Example[], n: number): string[] {
+  checkOutputCount(n, n * examples.length);
+  return examples.map(({ source }) => source);
+}
+
+/** Yu et al.'s two bounds: each source as its own output, or the sources dealt out at random. */
+export function baselineOutputs(
+  examples: readonly Example[],
+  baseline: Baseline,
+  { n = 1, seed = 0 }: Sampling = {},
+): string[][] {
+  const sources = sourcesOf(examples, n);
+  const slots = Array.from({ length: n }, (_, slot) =>
+    baseline === 'copy' ? sources : shuffled(sources, seededRandom('random baseline', seed, slot)),
+  );
+  return sources.map((_, row) => slots.map((slot) => slot[row]));
+}
+
+/** A model's raw decodings, as the papers score them, or with `paraphrase` the checked and ranked ones that users get. */
+export async function modelOutputs(
+  examples: readonly Example[],
+  model: Writer,
+  { n = 1, seed = 0, decoding = n === 1 ? 'greedy' : 'beam' }: Sampling & { decoding?: Decoding } = {},
+): Promise<string[][]> {
+  const sources = sourcesOf(examples, n);
+  if (decoding === 'greedy' && n > 1)
+    throw new InputError(`Greedy decoding gives one output, not ${n}. Use beam or sample.`);
+  if (decoding !== 'paraphrase') {
+    return model.generate(sources, {
+      strategy: decoding,
+      n,
+      seed,
+      ...(decoding === 'beam' && { beams: Math.max(n, PARK_BEAMS) }),
+    });
+  }
+  const outputs: string[][] = [];
+  for await (const { paraphrases } of model.paraphraseMany(sources, { n, seed }))
+    outputs.push(paraphrases.map(({ text }) => text));
+  return outputs;
+}
