@@ -12,19 +12,27 @@ import { writeResults } from './results.ts';
 const RUNS = 3;
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-async function timeOurs(data: string, protocol: ProtocolName, copies: number): Promise<number> {
+/** Seconds for the pairs when cold, then when the compiler has warmed up, then for ten times as many. */
+async function timeOurs(data: string, protocol: ProtocolName): Promise<number[]> {
   const once = await readExamples(data);
-  const examples = Array.from({ length: copies }, () => once).flat();
-  const evaluate = await evaluator(examples, { protocol, metrics: ['bleu', 'rouge'] });
-  const start = process.cpuUsage();
-  await evaluate(examples.map(({ source }) => source));
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1e6;
+  const times: number[] = [];
+  for (const copies of [1, 1, 10]) {
+    const examples = Array.from({ length: copies }, () => once).flat();
+    const evaluate = await evaluator(examples, { protocol, metrics: ['bleu', 'rouge'] });
+    const start = process.cpuUsage();
+    await evaluate(examples.map(({ source }) => source));
+    const { user, system } = process.cpuUsage(start);
+    times.push((user + system) / 1e6);
+  }
+  return times;
 }
 
-function medianSeconds(program: string, args: string[]): number {
-  const times = Array.from({ length: RUNS }, () => Number(execFileSync(program, args, { encoding: 'utf8' })));
-  return times.sort((one, other) => one - other)[(RUNS - 1) / 2];
+/** The median of each number that a program prints. */
+function medians(program: string, args: string[]): number[] {
+  const runs = Array.from({ length: RUNS }, () =>
+    execFileSync(program, args, { encoding: 'utf8' }).split(' ').map(Number),
+  );
+  return runs[0].map((_, column) => runs.map((run) => run[column]).sort((one, other) => one - other)[(RUNS - 1) / 2]);
 }
 
 async function compareWithPython(data: string): Promise<void> {
@@ -33,18 +41,17 @@ async function compareWithPython(data: string): Promise<void> {
   const rounded = (value: number): number => Number(value.toPrecision(3));
   const rows = ['default', 'yu'].map((protocol) => {
     const loadAtStart = loadavg()[0];
-    const [ours, tenfold] = ['1', '10'].map((copies) =>
-      medianSeconds(process.execPath, [...process.execArgv, here('metrics.ts'), data, protocol, copies]),
-    );
-    const python = medianSeconds(here('../.peers/bin/python'), [here('metrics_peers.py'), data, protocol, tokenizer]);
+    const [ours, warm, tenfold] = medians(process.execPath, [...process.execArgv, here('metrics.ts'), data, protocol]);
+    const [python] = medians(here('../.peers/bin/python'), [here('metrics_peers.py'), data, protocol, tokenizer]);
     return {
       protocol,
       pairs,
       seconds: rounded(ours),
       pythonSeconds: rounded(python),
       shareOfPython: rounded(ours / python),
+      warmSeconds: rounded(warm),
       tenfoldSeconds: rounded(tenfold),
-      tenfoldRatio: rounded(tenfold / ours),
+      tenfoldRatio: rounded(tenfold / warm),
       loadAtStart,
     };
   });
@@ -52,6 +59,6 @@ async function compareWithPython(data: string): Promise<void> {
   writeResults('metrics-speed', `npx tsx bench/metrics.ts ${data}`, rows);
 }
 
-const [data, protocol, copies] = process.argv.slice(2);
+const [data, protocol] = process.argv.slice(2);
 if (protocol === undefined) await compareWithPython(data);
-else process.stdout.write(`${await timeOurs(data, protocol as ProtocolName, Number(copies))}`);
+else console.log((await timeOurs(data, protocol as ProtocolName)).join(' '));

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import * as z from 'zod/mini';
 import { InputError } from '../errors.ts';
 import { mean } from '../metrics/arithmetic.ts';
+import { checked, decimalBetween, oneOf, seedOption } from '../options.ts';
 import { type Comparison, compare } from './compare.ts';
 import { GROUPS, type ScoreName, type Scores, type Settings } from './groups.ts';
-import { DEFAULT_ALPHA, METRIC_GROUPS, type MetricGroup, type ProtocolName } from './names.ts';
+import { DEFAULT_ALPHA, METRIC_GROUPS, type MetricGroup, PROTOCOL_NAMES, type ProtocolName } from './names.ts';
 import { loadProtocol } from './protocols.ts';
 import { checkExamples, type Example, type Outputs, type Segment, segmentsOf } from './segments.ts';
 
@@ -30,6 +32,15 @@ export interface Evaluation extends Scores {
   signature: string;
   notes: string[];
 }
+
+const CHOICES = z.partial(
+  z.object({
+    protocol: oneOf(PROTOCOL_NAMES),
+    metrics: z.array(oneOf(METRIC_GROUPS)),
+    alpha: decimalBetween(0, 1),
+    seed: seedOption,
+  }),
+);
 
 function countRange(counts: number[]): string {
   const sorted = [...new Set(counts)].sort((one, other) => one - other);
@@ -66,11 +77,8 @@ export async function evaluator(
   examples: readonly Example[],
   options: EvaluateOptions = {},
 ): Promise<(outputs: Outputs) => Promise<Evaluation>> {
+  checked(CHOICES, options);
   const { alpha = DEFAULT_ALPHA, vectors, against, seed = 0 } = options;
-  if (!(alpha >= 0 && alpha <= 1)) throw new InputError(`Alpha must be from 0 to 1, not ${alpha}.`);
-  if (options.metrics?.some((group) => !METRIC_GROUPS.includes(group))) {
-    throw new InputError(`The metrics must be among ${METRIC_GROUPS.join(', ')}.`);
-  }
   checkExamples(examples);
   if (vectors !== undefined && !existsSync(vectors))
     throw new InputError(`Cannot read ${vectors}: there is no such file.`);

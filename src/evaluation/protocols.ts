@@ -9,7 +9,7 @@ import {
   wordByWord,
   wordsOfAnyScript,
 } from '../metrics/tokens.ts';
-import { PROTOCOL_NAMES, type ProtocolName, YU_TOKENIZER } from './names.ts';
+import { type ProtocolName, YU_TOKENIZER } from './names.ts';
 
 /** The choices that make one paper's BLEU and ROUGE differ from another's. */
 export interface Protocol {
@@ -50,7 +50,6 @@ async function loadYu(tokenizerFile: string | undefined): Promise<Protocol> {
 }
 
 export async function loadProtocol(name: ProtocolName, tokenizerFile?: string): Promise<Protocol> {
-  if (!PROTOCOL_NAMES.includes(name)) throw new InputError(`The protocol must be one of ${PROTOCOL_NAMES.join(', ')}.`);
   if (name === 'yu') return loadYu(tokenizerFile);
   if (tokenizerFile !== undefined) throw new InputError('Only the yu protocol takes a tokenizer.');
   return name === 'park' ? PARK : STANDARD;
