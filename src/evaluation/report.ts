@@ -31,12 +31,12 @@ function line(name: ScoreName, value: number, remark = ''): string {
   return `${TITLES[name].padEnd(20)}${value.toFixed(2).padStart(7)}${remark && `  ${remark}`}`;
 }
 
+function formatP(p: number): string {
+  return p < 1e-12 ? 'p < 1e-12' : `p = ${p.toPrecision(2)}`;
+}
+
 function bootstrapLine(name: ScoreName, { difference, interval: [low, high], p }: Bootstrap): string {
-  return line(
-    name,
-    difference,
-    `p = ${p.toPrecision(2)} (bootstrap), 95% interval ${low.toFixed(2)} to ${high.toFixed(2)}`,
-  );
+  return line(name, difference, `${formatP(p)} (bootstrap), 95% interval ${low.toFixed(2)} to ${high.toFixed(2)}`);
 }
 
 function comparisonLines({ bleu4, iBleu, rougeL }: Comparison): string[] {
@@ -45,7 +45,7 @@ function comparisonLines({ bleu4, iBleu, rougeL }: Comparison): string[] {
     'Difference from the second system',
     bootstrapLine('bleu4', bleu4),
     bootstrapLine('iBleu', iBleu),
-    line('rougeL', rougeL.difference, `p = ${rougeL.p.toPrecision(2)} (Wilcoxon)`),
+    line('rougeL', rougeL.difference, `${formatP(rougeL.p)} (Wilcoxon)`),
   ];
 }
 
