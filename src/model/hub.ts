@@ -11,7 +11,8 @@ const hubId = /^\w[\w.-]*\/\w[\w.-]*$/;
 /** The local path of one file of a model folder, or of a Hugging Face model, which is downloaded once. */
 export async function modelFile(model: string, name: string): Promise<string> {
   if (existsSync(model)) {
-    if (!existsSync(join(model, name))) throw new InputError(`${model} is not a complete model folder: ${name} is missing.`);
+    if (!existsSync(join(model, name)))
+      throw new InputError(`${model} is not a complete model folder: ${name} is missing.`);
     return join(model, name);
   }
   if (!hubId.test(model) || existsSync(dirname(model))) {

@@ -1,0 +1,15 @@
+// Dual directional learning (DDL; Yu et al., equation 9): −ln p(t | s) − ln p(s | t), with one network for both directions and
+// no tag to tell them apart. So it is the supervised loss over a batch that holds each pair both ways round.
+
+import type { Objective } from './objective.ts';
+import { supervised } from './supervised.ts';
+
+export const dual: Objective = {
+  losses: supervised.losses,
+
+  feeds: (pairs, startToken) =>
+    supervised.feeds(
+      [...pairs, ...pairs.map(({ source, target }) => ({ source: target, target: source }))],
+      startToken,
+    ),
+};

@@ -1,0 +1,16 @@
+import type { Arrays } from '../engine/array.ts';
+import type { Tensor } from '../engine/tensor.ts';
+import type { Network } from '../networks/network.ts';
+
+/** Token ids. Both sides close with the end token. */
+export interface TokenPair {
+  source: number[];
+  target: number[];
+}
+
+/** A training method: a loss over any encoder-decoder, and the inputs that the loss needs for a batch. */
+export interface Objective {
+  /** One loss per predicted token. */
+  losses(network: Network): Tensor;
+  feeds(pairs: readonly TokenPair[], startToken: number): Arrays;
+}

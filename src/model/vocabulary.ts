@@ -1,0 +1,53 @@
+// Models whose vocabulary fits a corpus: a new one, or a pretrained one cut down.
+
+import { ints } from '../engine/array.ts';
+import { gather, transpose } from '../engine/layout.ts';
+import { evaluate } from '../engine/program.ts';
+import { constant, type Tensor } from '../engine/tensor.ts';
+import { transformerOfWidth } from '../networks/transformer-config.ts';
+import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
+import { Tokeniser, type TokeniserJson } from '../text/tokeniser.ts';
+import { trimTokeniser, withSpecialTokens } from '../text/trim.ts';
+import type { StoredModel } from './stored-model.ts';
+
+function usedIds(json: TokeniserJson, texts: Iterable<string>): Set<number> {
+  const tokeniser = new Tokeniser(json);
+  const used = new Set<number>();
+  for (const text of texts) for (const id of tokeniser.encode(text)) used.add(id);
+  return used;
+}
+
+export function newModel(json: TokeniserJson, texts: Iterable<string>, width: number, seed: number): StoredModel {
+  const { tokeniser, kept } = trimTokeniser(json, usedIds(json, texts));
+  const network = transformerOfWidth(width, kept.length + 2);
+  return {
+    config: { network, startToken: kept.length, endToken: kept.length + 1 },
+    weights: initialWeights(weightSpecs(network), seed),
+    tokeniser: withSpecialTokens(tokeniser, ['<start>', '<end>']),
+  };
+}
+
+export async function trimModel(model: StoredModel, texts: Iterable<string>): Promise<StoredModel> {
+  const { network, startToken, endToken } = model.config;
+  const { tokeniser, kept } = trimTokeniser(
+    model.tokeniser,
+    usedIds(model.tokeniser, texts).add(startToken).add(endToken),
+  );
+  const specs = weightSpecs(network);
+  const weights = await inPrecision(model.weights, specs, 'fp32');
+  const keptRows = (table: Tensor): Tensor => gather(table, constant(ints(kept)));
+  const trimmed: Record<string, Tensor> = {};
+  for (const { name, role } of specs) {
+    if (role === 'embedding' || name === 'output.bias') trimmed[name] = keptRows(constant(weights[name]));
+    if (role === 'output') trimmed[name] = transpose(keptRows(transpose(constant(weights[name]))));
+  }
+  return {
+    config: {
+      network: { ...network, vocabulary: kept.length },
+      startToken: kept.indexOf(startToken),
+      endToken: kept.indexOf(endToken),
+    },
+    weights: { ...weights, ...(await evaluate(trimmed)) },
+    tokeniser,
+  };
+}

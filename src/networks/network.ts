@@ -1,0 +1,53 @@
+// What methods and decoding need from an encoder-decoder, and what a network needs from whoever holds its weights.
+
+import type { Tensor } from '../engine/tensor.ts';
+import type { Sequences } from './sequences.ts';
+
+export interface KeysValues {
+  keys: Tensor; // [batch, heads, time, headWidth]
+  values: Tensor;
+}
+
+/** An encoded source, as each decoder layer reads it. */
+export interface Memory {
+  layers: KeysValues[];
+  bias: Tensor; // [batch, 1, 1, time]
+}
+
+/** Earlier decoder steps. A query's keys are the cached ones followed by the target's own. */
+export interface Past {
+  layers: KeysValues[];
+  /** Each target token's position in its own text. */
+  positions: Tensor; // [tokens]
+  /** Key position minus query position. */
+  offsets: Tensor; // [time, keys]
+  /** Hides the keys that are not a query's own prefix. */
+  bias: Tensor; // [batch, 1, time, keys]
+}
+
+export interface Decoded {
+  logits: Tensor; // [tokens, vocabulary]
+  /** The target's own keys and values, for the cache. */
+  layers: KeysValues[];
+}
+
+export interface Network {
+  encode(source: Sequences): Memory;
+  decode(memory: Memory, target: Sequences, past?: Past): Decoded;
+}
+
+/** A weight's role decides how it starts, whether it decays and whether it is quantised. */
+export interface WeightSpec {
+  name: string;
+  shape: readonly number[];
+  /** A `matrix` or `output` is [inputs, outputs]; an `embedding` or `table` is [entries, width]; `down` and `up` make an adapter. */
+  role: 'matrix' | 'output' | 'embedding' | 'table' | 'gain' | 'bias' | 'down' | 'up';
+}
+
+/** A network asks for its weights as it is traced, and never learns whether they are trained, frozen or in int8. */
+export interface Weights {
+  read(spec: WeightSpec): Tensor;
+  /** x times a matrix, or times an embedding's transpose. */
+  project(x: Tensor, spec: WeightSpec, nonNegative?: boolean): Tensor;
+  embed(ids: Tensor, spec: WeightSpec): Tensor;
+}

@@ -1,0 +1,101 @@
+// A batch of token sequences, packed end to end so that no padding is ever multiplied by a weight. Only attention
+// needs the padded rectangle, and gets it for the price of the transposition that it needs anyway.
+
+import { add, cast, mul, sub } from '../engine/arithmetic.ts';
+import { type Arrays, floats, ints } from '../engine/array.ts';
+import { gather, range, reshape, sizesOf, unsqueeze } from '../engine/layout.ts';
+import { product } from '../engine/shape.ts';
+import { input, type Tensor, withGradient } from '../engine/tensor.ts';
+
+/** Added to an attention score to hide its key. */
+export const hidden = -1e9;
+
+export interface Sequences {
+  ids: Tensor; // [tokens]
+  /** Where each token stands in the rectangle. */
+  rows: Tensor; // [tokens]
+  columns: Tensor; // [tokens]
+  /** Which token stands in each cell. Padding points at any token. */
+  cells: Tensor; // [batch, time]
+  /** 1 for a token and 0 for padding. */
+  present: Tensor; // [batch, time]
+}
+
+export function sequenceInputs(name: string): Sequences {
+  const perToken = (field: string): Tensor => input(`${name}.${field}`, [`${name}.tokens`], 'int32');
+  const rectangle = ['batch', `${name}.time`];
+  return {
+    ids: perToken('ids'),
+    rows: perToken('rows'),
+    columns: perToken('columns'),
+    cells: input(`${name}.cells`, rectangle, 'int32'),
+    present: input(`${name}.present`, rectangle),
+  };
+}
+
+export function longest(sequences: readonly (readonly unknown[])[]): number {
+  return sequences.reduce((most, { length }) => Math.max(most, length), 0);
+}
+
+export function sequenceFeeds(
+  name: string,
+  sequences: readonly (readonly number[])[],
+  time = longest(sequences),
+): Arrays {
+  const [ids, rows, columns]: number[][] = [[], [], []];
+  const cells = new Int32Array(sequences.length * time);
+  const present = new Float32Array(cells.length);
+  for (const [row, sequence] of sequences.entries()) {
+    for (const [column, id] of sequence.entries()) {
+      cells[row * time + column] = ids.length;
+      present[row * time + column] = 1;
+      ids.push(id);
+      rows.push(row);
+      columns.push(column);
+    }
+  }
+  return {
+    [`${name}.ids`]: ints(ids),
+    [`${name}.rows`]: ints(rows),
+    [`${name}.columns`]: ints(columns),
+    [`${name}.cells`]: ints(cells, [sequences.length, time]),
+    [`${name}.present`]: floats(present, [sequences.length, time]),
+  };
+}
+
+/** Attention's bias against padded keys: [batch, 1, 1, time]. */
+export function paddingBias({ present }: Sequences): Tensor {
+  return unsqueeze(mul(sub(1, present), hidden), 1, 2);
+}
+
+/** Moves between [tokens, heads × width] and [batch, heads, time, width]. Each move is the other's gradient. */
+export class HeadLayout {
+  private readonly tokenOfCell: Tensor; // [batch, heads, time]
+  private readonly cellOfToken: Tensor; // [tokens, heads]
+
+  constructor(
+    private readonly sequences: Sequences,
+    private readonly heads: number,
+  ) {
+    const { cells, rows, columns } = sequences;
+    const head = range(heads, cells);
+    const time = cast(sizesOf([cells.shape[1]], [cells]), 'int32');
+    this.tokenOfCell = add(unsqueeze(mul(cells, heads), 1), unsqueeze(head, 1));
+    this.cellOfToken = add(mul(add(unsqueeze(mul(rows, heads), 1), head), time), unsqueeze(columns, 1));
+  }
+
+  /** Padding cells hold arbitrary values, and must not affect the result. */
+  spread(x: Tensor): Tensor {
+    const [tokens, inner] = x.shape;
+    const byHead = reshape(x, [product([tokens, this.heads]), (inner as number) / this.heads]);
+    return withGradient(gather(byHead, this.tokenOfCell), [x], (g) => [this.pack(g)]);
+  }
+
+  pack(x: Tensor): Tensor {
+    const width = x.shape[3] as number;
+    const packed = gather(reshape(x, [product(x.shape.slice(0, 3)), width]), this.cellOfToken);
+    return withGradient(reshape(packed, [packed.shape[0], this.heads * width]), [x], (g) => [
+      mul(this.spread(g), unsqueeze(this.sequences.present, 1, 3)),
+    ]);
+  }
+}

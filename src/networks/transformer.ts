@@ -1,0 +1,158 @@
+// The one Transformer: Yu et al.'s, its smaller siblings, T5 and Flan-T5. Hidden states are packed: [tokens, width].
+
+import { add, cast, gelu, maximum, mul, relu } from '../engine/arithmetic.ts';
+import { Dropout } from '../engine/dropout.ts';
+import { concat, gather, split } from '../engine/layout.ts';
+import { matmul } from '../engine/matmul.ts';
+import { layerNorm, rmsNorm, softmax } from '../engine/normalise.ts';
+import type { Tensor } from '../engine/tensor.ts';
+import type { Decoded, KeysValues, Memory, Network, Past, WeightSpec, Weights } from './network.ts';
+import { offsetsWithin, relativeBias } from './positions.ts';
+import { HeadLayout, hidden, paddingBias, type Sequences } from './sequences.ts';
+import type { TransformerConfig } from './transformer-config.ts';
+
+type Stack = 'encoder' | 'decoder';
+
+export class Transformer implements Network {
+  private readonly isT5: boolean;
+
+  constructor(
+    private readonly config: TransformerConfig,
+    private readonly weights: Weights,
+    private readonly dropout = new Dropout(0),
+  ) {
+    this.isT5 = config.style === 't5';
+  }
+
+  encode(source: Sequences): Memory {
+    const layout = new HeadLayout(source, this.config.heads);
+    const padding = paddingBias(source);
+    const bias = this.withPositions('encoder', padding, offsetsWithin(source));
+    let x = this.embed('encoder', source.ids, source.columns);
+    for (let layer = 0; layer < this.config.encoderLayers; layer++) {
+      x = this.block(`encoder.${layer}.self`, x, (name, h) =>
+        this.attend(name, h, layout, [this.keysValues(name, h, layout)], bias),
+      );
+      x = this.block(`encoder.${layer}.feed`, x, (name, h) => this.feedForward(name, h));
+    }
+    x = this.finish('encoder', x);
+    const layers = Array.from({ length: this.config.decoderLayers }, (_, layer) =>
+      this.keysValues(`decoder.${layer}.cross`, x, layout),
+    );
+    return { layers, bias: padding };
+  }
+
+  decode(memory: Memory, target: Sequences, past?: Past): Decoded {
+    const layout = new HeadLayout(target, this.config.heads);
+    const offsets = past?.offsets ?? offsetsWithin(target);
+    const mask = past?.bias ?? mul(cast(maximum(offsets, 0), 'float32'), hidden);
+    const bias = this.withPositions('decoder', mask, offsets);
+    const layers: KeysValues[] = [];
+    let x = this.embed('decoder', target.ids, past?.positions ?? target.columns);
+    for (let layer = 0; layer < this.config.decoderLayers; layer++) {
+      x = this.block(`decoder.${layer}.self`, x, (name, h) => {
+        layers[layer] = this.keysValues(name, h, layout);
+        return this.attend(name, h, layout, past ? [past.layers[layer], layers[layer]] : [layers[layer]], bias);
+      });
+      x = this.block(`decoder.${layer}.cross`, x, (name, h) =>
+        this.attend(name, h, layout, [memory.layers[layer]], memory.bias),
+      );
+      x = this.block(`decoder.${layer}.feed`, x, (name, h) => this.feedForward(name, h));
+    }
+    return { logits: this.output(this.finish('decoder', x)), layers };
+  }
+
+  private block(name: string, x: Tensor, branch: (name: string, x: Tensor) => Tensor): Tensor {
+    if (this.isT5) return add(x, this.dropout.apply(branch(name, this.norm(name, x))));
+    return this.norm(name, add(x, this.dropout.apply(branch(name, x))));
+  }
+
+  private keysValues(name: string, x: Tensor, layout: HeadLayout): KeysValues {
+    const inner = this.config.heads * this.config.headWidth;
+    return {
+      keys: layout.spread(this.linear(`${name}.key`, x, inner)),
+      values: layout.spread(this.linear(`${name}.value`, x, inner)),
+    };
+  }
+
+  /** The keys come in parts, so that a cache is read where it lies and is never joined to the newest token. */
+  private attend(name: string, x: Tensor, layout: HeadLayout, parts: KeysValues[], bias: Tensor): Tensor {
+    const { heads, headWidth, width } = this.config;
+    const queries = layout.spread(this.linear(`${name}.query`, x, heads * headWidth)); // [batch, heads, time, headWidth]
+    const partScores = parts.map(({ keys }) => matmul(queries, keys, { transposeB: true }));
+    const scores = concat(partScores, -1); // [batch, heads, time, keys]
+    const attention = this.dropout.apply(softmax(add(this.isT5 ? scores : mul(scores, headWidth ** -0.5), bias)));
+    const mixed = split(
+      attention,
+      -1,
+      parts.map(({ keys }) => keys.shape[2]),
+      parts.map(({ keys }) => keys),
+    )
+      .map((share, part) => matmul(share, parts[part].values))
+      .reduce((a, b) => add(a, b));
+    return this.linear(`${name}.out`, layout.pack(mixed), width);
+  }
+
+  private feedForward(name: string, x: Tensor): Tensor {
+    const { activation, feedForward, width } = this.config;
+    const widened = this.linear(`${name}.in`, x, feedForward);
+    const active =
+      activation === 'relu' ? relu(widened) : mul(gelu(this.linear(`${name}.gate`, x, feedForward)), widened);
+    return this.linear(`${name}.out`, this.dropout.apply(active), width, activation === 'relu');
+  }
+
+  private embed(stack: Stack, ids: Tensor, positions: Tensor): Tensor {
+    const { width } = this.config;
+    const tokens = this.weights.embed(ids, this.embedding(stack));
+    if (this.isT5) return this.dropout.apply(tokens);
+    return this.dropout.apply(add(mul(tokens, Math.sqrt(width)), gather(this.positionTable(stack, width), positions)));
+  }
+
+  private withPositions(stack: Stack, mask: Tensor, offsets: Tensor): Tensor {
+    if (!this.isT5) return mask;
+    const { heads, reach } = this.config;
+    return add(mask, relativeBias(this.positionTable(stack, heads), offsets, reach, stack === 'decoder'));
+  }
+
+  private finish(stack: Stack, x: Tensor): Tensor {
+    return this.isT5 ? this.dropout.apply(this.norm(stack, x)) : x;
+  }
+
+  private output(x: Tensor): Tensor {
+    const { embeddings, vocabulary, width } = this.config;
+    const logits =
+      embeddings === 'tied'
+        ? this.weights.project(mul(x, width ** -0.5), this.embedding('decoder'))
+        : this.weights.project(x, { name: 'output', shape: [width, vocabulary], role: 'output' });
+    return this.withBias('output', logits);
+  }
+
+  private linear(name: string, x: Tensor, outputs: number, nonNegative = false): Tensor {
+    const shape = [x.shape[1] as number, outputs];
+    return this.withBias(name, this.weights.project(x, { name, shape, role: 'matrix' }, nonNegative));
+  }
+
+  private withBias(name: string, x: Tensor): Tensor {
+    return this.isT5 ? x : add(x, this.vector(name, 'bias', x));
+  }
+
+  private norm(block: string, x: Tensor): Tensor {
+    const [name, { epsilon }] = [`${block}.norm`, this.config];
+    const gain = this.vector(name, 'gain', x);
+    return this.isT5 ? rmsNorm(x, gain, epsilon) : layerNorm(x, gain, this.vector(name, 'bias', x), epsilon);
+  }
+
+  private vector(name: string, role: 'gain' | 'bias', like: Tensor): Tensor {
+    return this.weights.read({ name: `${name}.${role}`, shape: [like.shape[1] as number], role });
+  }
+
+  private positionTable(stack: Stack, width: number): Tensor {
+    return this.weights.read({ name: `${stack}.positions`, shape: [this.config.positions, width], role: 'table' });
+  }
+
+  private embedding(stack: Stack): WeightSpec {
+    const { embeddings, vocabulary, width } = this.config;
+    const name = embeddings === 'separate' ? `${stack}.embedding` : 'embedding';
+    return { name, shape: [vocabulary, width], role: 'embedding' };
+  }
+}

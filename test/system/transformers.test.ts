@@ -1,0 +1,85 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { beam, greedy } from '../../src/decoding/beam.ts';
+import { Decoder } from '../../src/decoding/decoder.ts';
+import { gradients } from '../../src/engine/gradients.ts';
+import { evaluate } from '../../src/engine/program.ts';
+import { mean } from '../../src/engine/reduce.ts';
+import { supervised } from '../../src/methods/supervised.ts';
+import { loadModel } from '../../src/model/folder.ts';
+import { readSafetensors } from '../../src/model/safetensors.ts';
+import { importT5Weights } from '../../src/model/t5.ts';
+import { sequenceInputs } from '../../src/networks/sequences.ts';
+import { Transformer } from '../../src/networks/transformer.ts';
+import { weightSpecs } from '../../src/networks/weight-arrays.ts';
+import { FedWeights } from '../../src/networks/weights.ts';
+import { Tokeniser } from '../../src/text/tokeniser.ts';
+import { scratchFiles } from '../scratch-files.ts';
+import { relativeError } from '../support.ts';
+
+const voyage =
+  'The ferry left the island at dawn, crossed the sound in thick fog and reached the harbour before noon. ';
+const pairs = [
+  ['translate English to German: The kettle is on the stove.', 'Der Kessel steht auf dem Herd.'],
+  ['translate English to French: Where can I rent a kayak?', 'Où puis-je louer un kayak?'],
+  ['translate English to German: We left early because it rained.', 'Wir gingen früh.'],
+  ['translate English to Romanian: Nobody fed the goats today.', 'Nimeni.'],
+  ['Answer the question: what colour is grass?', 'Grass is green.'],
+  ['Hi', 'Hello there, and welcome aboard.'],
+  // Long enough to reach the last bucket of relative positions.
+  [`summarize: ${voyage.repeat(6)}`, voyage.repeat(6).trim()],
+].map(([source, target]) => ({ source: source.trim(), target }));
+
+describe.each(['google-t5/t5-small', 'google/flan-t5-small'])('%s agrees with transformers', (name) => {
+  const at = scratchFiles();
+  let model, tokeniser, tokenPairs, reference, decoded;
+
+  beforeAll(async () => {
+    const [input, output] = [at('pairs.json', JSON.stringify(pairs)), at('reference.safetensors')];
+    await promisify(execFile)('.peers/bin/python', ['test/system/transformers_reference.py', name, input, output]);
+    const { arrays, metadata } = await readSafetensors(output);
+    [reference, decoded] = [arrays, JSON.parse(metadata.decoded)];
+    model = await loadModel(name);
+    tokeniser = new Tokeniser(model.tokeniser);
+    const encode = (text) => [...tokeniser.encode(text), model.config.endToken];
+    tokenPairs = pairs.map(({ source, target }) => ({ source: encode(source), target: encode(target) }));
+  });
+
+  it('on tokens', () => {
+    expect(tokenPairs.map(({ source }) => source)).toEqual(decoded.ids);
+  });
+
+  it('on logits and on the gradient of every weight', async () => {
+    const weights = new FedWeights('fp32');
+    const network = new Transformer(model.config.network, weights);
+    const loss = mean(supervised.losses(network));
+    const { logits } = network.decode(network.encode(sequenceInputs('source')), sequenceInputs('target'));
+    const trained = [...weights.trained.values()];
+    const slopes = gradients(
+      loss,
+      trained.map(({ tensor }) => tensor),
+    );
+    const ours = await evaluate(
+      { logits, ...Object.fromEntries(trained.map(({ spec }, index) => [spec.name, slopes[index]])) },
+      { ...model.weights, ...supervised.feeds(tokenPairs, model.config.startToken) },
+    );
+    const theirs = await importT5Weights(reference, weightSpecs(model.config.network), model.config.network);
+    const errors = Object.entries({ ...theirs, logits: reference.logits }).map(([key, { data }]) => [
+      key,
+      relativeError(ours[key].data, data),
+    ]);
+    expect(errors).toHaveLength(trained.length + 1);
+    expect(errors.filter(([, error]) => !(error < 1e-3))).toEqual([]);
+    console.log(name, 'largest relative error:', Math.max(...errors.map(([, error]) => error)));
+  });
+
+  it('on greedy and beam outputs', async () => {
+    const decoder = await Decoder.create(model, (token) => tokeniser.isText(token), { precision: 'fp32' });
+    const generate = async (sources, strategy) =>
+      (await decoder.generate(sources, strategy)).map((outputs) => outputs.map(({ tokens }) => tokens));
+    expect(await generate(decoded.ids, greedy)).toEqual(decoded.greedy);
+    expect(await generate(decoded.ids.slice(0, 4), beam(4))).toEqual(decoded.beam);
+    await decoder.release();
+  });
+});
