@@ -1,0 +1,122 @@
+// Sources that are decoded together. Each has one row, which all its hypotheses share: they read the same encoded
+// source, and one cache in which a mask picks out each one's own prefix. So beams never reorder or copy the cache.
+//
+// A row's result does not depend on the other rows. Its cache grows by the step count alone, and sources are padded to
+// a multiple of 16, which leaves every vectorised sum in the same order.
+
+import { type Arrays, ints, type NdArray } from '../engine/array.ts';
+import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
+import { Cache } from './cache.ts';
+import type { Choices, Hypothesis } from './hypothesis.ts';
+import type { Programs } from './programs.ts';
+
+type Tokens = readonly number[];
+
+const stepsPerGrowth = 8;
+
+export function padded(length: number): number {
+  return Math.ceil(length / 16) * 16;
+}
+
+export class Batch {
+  private steps = 0;
+
+  private constructor(
+    private readonly programs: Programs,
+    private readonly memory: Cache,
+    private readonly memoryBias: Cache,
+    private readonly past: Cache,
+  ) {}
+
+  static async encode(programs: Programs, sources: readonly Tokens[]): Promise<Batch> {
+    const { bias, ...memory } = await programs.encoder.run(sequenceFeeds('source', sources, padded(longest(sources))));
+    const [rows, heads, , width] = Object.values(memory)[0].shape;
+    return new Batch(
+      programs,
+      Cache.of(memory),
+      Cache.of({ 'memory.bias': bias }),
+      Cache.empty(programs.pastNames, rows, heads, width),
+    );
+  }
+
+  /** The last row takes the removed one's place. */
+  remove(row: number): void {
+    for (const cache of [this.memory, this.memoryBias, this.past]) cache.remove(row);
+  }
+
+  /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
+  async step(rows: readonly Hypothesis[][], width: number, choices: number): Promise<Choices[][]> {
+    const position = this.steps++;
+    const { slots } = this.past;
+    const keys = slots + width;
+    const bias = new Float32Array(rows.length * width * keys).fill(hidden);
+    for (const [row, hypotheses] of rows.entries()) {
+      for (const [lane, hypothesis] of hypotheses.entries()) {
+        const start = (row * width + lane) * keys;
+        bias[start + slots + lane] = 0;
+        for (let link = hypothesis.parent; link; link = link.parent) bias[start + (link.slot as number)] = 0;
+        hypothesis.slot = position * width + lane;
+      }
+    }
+    const offsets = Array.from({ length: keys }, (_, key) => (key < slots ? Math.floor(key / width) - position : 0));
+    const count = rows.reduce((sum, { length }) => sum + length, 0);
+    const { tokens, logProbabilities, ...fresh } = await this.run({
+      ...sequenceFeeds(
+        'target',
+        rows.map((hypotheses) => hypotheses.map(({ token }) => token)),
+        width,
+      ),
+      positions: ints(Array(count).fill(position)),
+      offsets: ints(Array(width).fill(offsets).flat(), [width, keys]),
+      'past.bias': { shape: [rows.length, 1, width, keys], data: bias },
+      choices: ints([choices]),
+      labels: ints(Array(count).fill(0)),
+    });
+    if (position * width === slots) this.past.grow(slots + stepsPerGrowth * width);
+    this.past.write(fresh, position * width);
+
+    let next = 0;
+    const choicesAt = (index: number): Choices => ({
+      tokens: (tokens as NdArray<Int32Array>).data.subarray(index * choices, (index + 1) * choices),
+      logProbabilities: (logProbabilities as NdArray<Float32Array>).data.subarray(
+        index * choices,
+        (index + 1) * choices,
+      ),
+    });
+    return rows.map((hypotheses) => hypotheses.map(() => choicesAt(next++)));
+  }
+
+  /** The log-probability of each row's target, from a first step that reads all its tokens at once. */
+  async score(targets: readonly Tokens[], startToken: number): Promise<number[]> {
+    const time = padded(longest(targets));
+    const prefixes = sequenceFeeds(
+      'target',
+      targets.map((target) => [startToken, ...target.slice(0, -1)]),
+      time,
+    );
+    const offsets = Array.from({ length: time * time }, (_, cell) => (cell % time) - Math.floor(cell / time));
+    const bias = new Float32Array(targets.length * offsets.length).map((_, cell) =>
+      offsets[cell % offsets.length] > 0 ? hidden : 0,
+    );
+    const { ofLabels } = await this.run(
+      {
+        ...prefixes,
+        positions: prefixes['target.columns'],
+        offsets: ints(offsets, [time, time]),
+        'past.bias': { shape: [targets.length, 1, time, time], data: bias },
+        choices: ints([1]),
+        labels: ints(targets.flat()),
+      },
+      ['ofLabels'],
+    );
+    let next = 0;
+    return targets.map((target) => target.reduce((sum) => sum + Number(ofLabels.data[next++]), 0));
+  }
+
+  private run(feeds: Arrays, wanted?: string[]): Promise<Arrays> {
+    return this.programs.step.run(
+      { ...feeds, ...this.memory.feeds(), ...this.memoryBias.feeds(), ...this.past.feeds() },
+      wanted,
+    );
+  }
+}

@@ -1,0 +1,28 @@
+import { extend, meanLogProbability, type Strategy } from './hypothesis.ts';
+
+/** Ranks outputs by log-probability per token, and stops once `beams` have ended that no live one is ahead of. */
+export function beam(beams: number): Strategy {
+  return {
+    width: beams,
+    // One spare, since one choice may be the end token. A lone beam that ends needs no replacement.
+    choices: beams === 1 ? 1 : beams + 1,
+    begin: (start, endToken) => ({
+      live: [start],
+      finished: [],
+      advance(choices) {
+        const ranked = this.live
+          .flatMap((parent, lane) =>
+            Array.from(choices[lane].tokens, (_, choice) => extend(parent, choices[lane], choice)),
+          )
+          .sort((a, b) => b.logProbability - a.logProbability);
+        this.finished.push(...ranked.slice(0, beams).filter(({ token }) => token === endToken));
+        this.finished.sort((a, b) => meanLogProbability(b) - meanLogProbability(a)).splice(beams);
+        const live = ranked.filter(({ token }) => token !== endToken).slice(0, beams);
+        const last = this.finished.at(beams - 1);
+        this.live = last && live.every((other) => meanLogProbability(other) <= meanLogProbability(last)) ? [] : live;
+      },
+    }),
+  };
+}
+
+export const greedy: Strategy = beam(1);

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { evaluate } from '../engine/program.ts';
+import { supervised } from '../methods/supervised.ts';
+import { Transformer } from '../networks/transformer.ts';
+import { transformerOfWidth } from '../networks/transformer-config.ts';
+import { initialWeights, weightSpecs } from '../networks/weight-arrays.ts';
+import { FrozenWeights } from '../networks/weights.ts';
+import { beam, greedy } from './beam.ts';
+import { Decoder } from './decoder.ts';
+import { sampling } from './sampling.ts';
+
+const [startToken, endToken] = [0, 1];
+const base = transformerOfWidth(128, 12);
+const networks = {
+  'post-norm': base,
+  t5: { ...base, style: 't5', activation: 'gated-gelu', embeddings: 'tied', positions: 32, reach: 128 },
+};
+const sample = (seed) => sampling({ samples: 3, seed, temperature: 1, topK: 8 });
+const strategies = { greedy, beam: beam(3), sampling: sample(5) };
+const source = fc
+  .array(fc.integer({ min: 2, max: 11 }), { minLength: 1, maxLength: 40, size: 'max' })
+  .map((ids) => [...ids, endToken]);
+
+describe.each(Object.entries(networks))('a random %s network', (_, network) => {
+  const model = { config: { network, startToken, endToken }, weights: initialWeights(weightSpecs(network), 3) };
+  const isText = (token) => token > 2;
+  let int8, fp32;
+  beforeAll(async () => {
+    int8 = await Decoder.create(model, isText, {});
+    fp32 = await Decoder.create(model, isText, { precision: 'fp32' });
+  });
+
+  it.each(Object.entries(strategies))(
+    '%s gives a source the same bits whatever its batch mates',
+    async (_, strategy) => {
+      const property = fc.asyncProperty(fc.array(source, { minLength: 2, maxLength: 6 }), async (sources) => {
+        const together = await int8.generate(sources, strategy);
+        for (const [row, alone] of sources.entries())
+          expect(await int8.generate([alone], strategy)).toEqual([together[row]]);
+      });
+      await fc.assert(property, { seed: 1, numRuns: 4 });
+    },
+  );
+
+  it('scores a pair with the same bits whatever its batch mates', async () => {
+    const property = fc.asyncProperty(
+      fc.array(fc.record({ source, target: source }), { minLength: 2, maxLength: 6 }),
+      async (pairs) => {
+        const together = await int8.score(pairs);
+        for (const [row, alone] of pairs.entries()) expect(await int8.score([alone])).toEqual([together[row]]);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 10 });
+  });
+
+  it.each(Object.entries(strategies))(
+    '%s over the cache reports the probabilities of the training graph',
+    async (_, strategy) => {
+      const sources = fc.sample(source, { seed: 2, numRuns: 3 });
+      const outputs = await fp32.generate(sources, strategy);
+      const pairs = outputs.flatMap((ranked, row) =>
+        ranked.map(({ tokens }) => ({ source: sources[row], target: tokens })),
+      );
+      expect(pairs).toHaveLength(sources.length * strategy.width);
+      const losses = supervised.losses(new Transformer(network, new FrozenWeights(model.weights)));
+      const remaining = [...(await evaluate({ losses }, supervised.feeds(pairs, startToken))).losses.data];
+      const scores = await fp32.score(pairs);
+      for (const [index, { tokens, meanLogProbability }] of outputs.flat().entries()) {
+        const expected = -remaining.splice(0, tokens.length).reduce((a, b) => a + b) / tokens.length;
+        expect(meanLogProbability).toBeCloseTo(expected, 4);
+        expect(scores[index]).toBeCloseTo(expected, 4);
+        expect(tokens.slice(0, -1).every(isText)).toBe(true);
+      }
+    },
+  );
+
+  it('samples differently for another seed', async () => {
+    const sources = [[3, 4, 5, endToken]];
+    expect(await int8.generate(sources, sample(1))).not.toEqual(await int8.generate(sources, sample(2)));
+  });
+});
+
+it('draws tokens in proportion to their tempered probabilities', () => {
+  const choices = { tokens: Int32Array.of(5, 6), logProbabilities: Float32Array.of(Math.log(0.6), Math.log(0.2)) };
+  const start = { token: startToken, length: 0, logProbability: 0 };
+  const search = sampling({ samples: 4000, seed: 0, temperature: 0.5, topK: 2 }).begin(start, endToken, [7]);
+  search.advance(search.live.map(() => choices));
+  expect(search.live.filter(({ token }) => token === 5).length / 4000).toBeCloseTo(0.9, 1.5);
+});

@@ -1,0 +1,48 @@
+/** An output so far, as a chain of tokens back to the start token. Hypotheses share their common prefix. */
+export interface Hypothesis {
+  readonly token: number;
+  readonly parent?: Hypothesis;
+  /** Tokens after the start token. */
+  readonly length: number;
+  readonly logProbability: number;
+  /** Where the decoder cached this token's keys and values. */
+  slot?: number;
+}
+
+/** The likeliest next tokens of one hypothesis, best first. */
+export interface Choices {
+  tokens: Int32Array;
+  logProbabilities: Float32Array;
+}
+
+/** The search for one source's outputs. */
+export interface Search {
+  /** What the next step extends. The search is over when there is none. */
+  live: Hypothesis[];
+  readonly finished: Hypothesis[];
+  /** `choices` has one entry for each of `live`. */
+  advance(choices: Choices[]): void;
+}
+
+export interface Strategy {
+  /** The most hypotheses alive at once. */
+  width: number;
+  /** How many choices each needs. */
+  choices: number;
+  begin(start: Hypothesis, endToken: number, source: readonly number[]): Search;
+}
+
+export function extend(parent: Hypothesis, { tokens, logProbabilities }: Choices, choice: number): Hypothesis {
+  const logProbability = parent.logProbability + logProbabilities[choice];
+  return { token: tokens[choice], parent, length: parent.length + 1, logProbability, slot: undefined };
+}
+
+export function tokensOf(hypothesis: Hypothesis): number[] {
+  const tokens: number[] = [];
+  for (let link = hypothesis; link.parent; link = link.parent) tokens.push(link.token);
+  return tokens.reverse();
+}
+
+export function meanLogProbability({ logProbability, length }: Hypothesis): number {
+  return logProbability / length;
+}
