@@ -1,0 +1,103 @@
+// A model being trained: its compiled step and the state that the step changes. It knows nothing of files.
+
+import { type Arrays, item } from '../engine/array.ts';
+import { Dropout } from '../engine/dropout.ts';
+import { gradients } from '../engine/gradients.ts';
+import { free } from '../engine/memory.ts';
+import { Program } from '../engine/program.ts';
+import { mean } from '../engine/reduce.ts';
+import type { Objective, TokenPair } from '../methods/objective.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import { Transformer } from '../networks/transformer.ts';
+import { initialWeights, inPrecision, weightSpecs, withAdaptersMerged } from '../networks/weight-arrays.ts';
+import { AdaptedWeights, FedWeights, type Precision, type TrainedWeights } from '../networks/weights.ts';
+import { seededRandom } from '../random.ts';
+import { globalNorm, initialState, Optimiser, type OptimiserOptions } from './optimiser.ts';
+
+export interface LearnerOptions extends OptimiserOptions {
+  /** The adapters' rank, or 0 to train all weights. */
+  adapters: number;
+  precision: Precision;
+  dropout: number;
+  seed: number;
+}
+
+export class Learner {
+  private constructor(
+    private readonly base: StoredModel,
+    private readonly objective: Objective,
+    private readonly options: LearnerOptions,
+    private readonly dropout: Dropout,
+    private readonly programs: { gradients: Program; measure: Program; optimiser: Optimiser },
+    /** The trained weights and the optimiser's moments: all that a checkpoint needs. */
+    public state: Arrays,
+  ) {}
+
+  static async create(base: StoredModel, objective: Objective, options: LearnerOptions): Promise<Learner> {
+    const { adapters, precision, seed } = options;
+    const { network } = base.config;
+    const arrays = await inPrecision(base.weights, weightSpecs(network), adapters > 0 ? precision : 'fp32', options);
+    const weights: TrainedWeights = adapters > 0 ? new AdaptedWeights(arrays, adapters) : new FedWeights(precision);
+    const dropout = new Dropout(options.dropout);
+
+    const loss = mean(objective.losses(new Transformer(network, weights, dropout)));
+    const trained = [...weights.trained.values()];
+    const specs = trained.map(({ spec }) => spec);
+    const slopes = gradients(
+      loss,
+      trained.map(({ tensor }) => tensor),
+    );
+    const named = Object.fromEntries(specs.map(({ name }, index) => [name, slopes[index]]));
+    const programs = {
+      gradients: await Program.compile({ loss, norm: globalNorm(slopes), ...named }, options),
+      measure: await Program.compile({ losses: objective.losses(new Transformer(network, weights)) }, options),
+      optimiser: await Optimiser.create(options),
+    };
+    const start = adapters > 0 ? initialWeights(specs, seed) : arrays;
+    // With all weights trained, the state replaces the base's.
+    const kept = adapters > 0 ? base : { ...base, weights: {} };
+    return new Learner(kept, objective, options, dropout, programs, initialState(start));
+  }
+
+  /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or the gradient is not finite. */
+  async step(batch: readonly TokenPair[], step: number, rate: number): Promise<number> {
+    const { loss, norm, ...slopes } = await this.programs.gradients.run({
+      ...this.feeds(batch),
+      ...this.dropout.feeds(seededRandom(this.options.seed, 'dropout', step)),
+    });
+    if (!Number.isFinite(item(loss) + item(norm))) return Number.NaN;
+    await this.programs.optimiser.step(this.state, slopes, item(norm), step, rate);
+    free(Object.values(slopes));
+    return item(loss);
+  }
+
+  /** The mean loss per token, without dropout. */
+  async measure(batches: readonly TokenPair[][]): Promise<number> {
+    let [total, tokens] = [0, 0];
+    for (const batch of batches) {
+      const { losses } = await this.programs.measure.run(this.feeds(batch));
+      for (const loss of losses.data) total += Number(loss);
+      tokens += losses.data.length;
+    }
+    return total / tokens;
+  }
+
+  /** The model as it now stands, in fp32 and with any adapters merged. */
+  async model(): Promise<StoredModel> {
+    const { base, options, state } = this;
+    const specs = weightSpecs(base.config.network);
+    const weights = await inPrecision(options.adapters > 0 ? base.weights : state, specs, 'fp32', options);
+    return {
+      ...base,
+      weights: options.adapters > 0 ? await withAdaptersMerged(weights, specs, state, options) : weights,
+    };
+  }
+
+  async release(): Promise<void> {
+    await Promise.all(Object.values(this.programs).map((program) => program.release()));
+  }
+
+  private feeds(batch: readonly TokenPair[]): Arrays {
+    return { ...this.state, ...this.objective.feeds(batch, this.base.config.startToken) };
+  }
+}

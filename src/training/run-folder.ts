@@ -1,0 +1,106 @@
+// The folder that a run writes. training.json claims it for one run, named by a fingerprint of the data, the starting
+// model and the settings. Beside it are the best model so far and, until the run ends, its latest checkpoint.
+
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Arrays } from '../engine/array.ts';
+import { InputError, messageOf } from '../errors.ts';
+import { formatVersion } from '../model/config.ts';
+import { partialSuffix, readJson, writeJson } from '../model/files.ts';
+import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
+import type { Settings } from './settings.ts';
+
+export interface Validation {
+  step: number;
+  /** Mean training loss since the validation before. The one at step 0, of the starting model, has none. */
+  trainLoss?: number;
+  validLoss: number;
+}
+
+export interface Checkpoint {
+  step: number;
+  history: Validation[];
+  /** Training loss summed since the last validation. */
+  lossSum: number;
+  state: Arrays;
+}
+
+interface RunRecord {
+  otherwordsFormat: number;
+  fingerprint: string;
+  settings: Settings;
+  /** Written when the run ends. */
+  history?: Validation[];
+}
+
+const [recordName, checkpointName] = ['training.json', 'checkpoint.safetensors'];
+
+function isLeftover(name: string): boolean {
+  return name.endsWith(partialSuffix) && /^(training|checkpoint|model|tokenizer|config)\.\w+\.\d+\.\w+$/.test(name);
+}
+
+export class RunFolder {
+  private constructor(
+    readonly path: string,
+    private readonly record: RunRecord,
+  ) {}
+
+  /** Refuses a folder that holds anything but a run, before any time is spent. Returns that run's record. */
+  static async inspect(path: string): Promise<RunRecord | undefined> {
+    if (!existsSync(path)) return undefined;
+    const names = await readdir(path).catch((error) => {
+      throw new InputError(`${path} cannot be used as the output folder: ${messageOf(error)}`);
+    });
+    if (names.every(isLeftover)) return undefined;
+    const record: RunRecord = Object(names.includes(recordName) && (await readJson(join(path, recordName))));
+    if (!record.fingerprint) throw new InputError(`${path} already holds other files. Choose a new or empty folder.`);
+    if (record.otherwordsFormat > formatVersion)
+      throw new InputError(`${path} was written by a newer version. Upgrade otherwords.`);
+    return record;
+  }
+
+  static async claim(path: string, fingerprint: string, settings: Settings): Promise<RunFolder> {
+    const earlier = await RunFolder.inspect(path);
+    if (earlier && earlier.fingerprint !== fingerprint) {
+      const changed = Object.entries(settings).find(([name, value]) => Object(earlier.settings)[name] !== value)?.[0];
+      const cause = changed
+        ? `its ${changed} was ${Object(earlier.settings)[changed]}`
+        : 'its data or starting model differed';
+      throw new InputError(
+        `${path} holds another run: ${cause}. Repeat that run's command to resume it, or choose a new folder.`,
+      );
+    }
+    await mkdir(path, { recursive: true }).catch((error) => {
+      throw new InputError(`${path} cannot be created: ${messageOf(error)}`);
+    });
+    for (const name of (await readdir(path)).filter(isLeftover)) await rm(join(path, name));
+    const record = earlier ?? { otherwordsFormat: formatVersion, fingerprint, settings };
+    if (!earlier) await writeJson(join(path, recordName), record);
+    return new RunFolder(path, record);
+  }
+
+  /** The whole history, if the run has ended. */
+  get finished(): Validation[] | undefined {
+    return this.record.history;
+  }
+
+  async loadCheckpoint(): Promise<Checkpoint | undefined> {
+    const path = join(this.path, checkpointName);
+    if (!existsSync(path)) return undefined;
+    const { arrays, metadata } = await readSafetensors(path);
+    return { ...JSON.parse(metadata.progress), state: arrays };
+  }
+
+  saveCheckpoint({ state, ...progress }: Checkpoint): Promise<void> {
+    return writeSafetensors(join(this.path, checkpointName), {
+      arrays: state,
+      metadata: { progress: JSON.stringify(progress) },
+    });
+  }
+
+  async finish(history: Validation[]): Promise<void> {
+    await writeJson(join(this.path, recordName), { ...this.record, history });
+    await rm(join(this.path, checkpointName), { force: true });
+  }
+}

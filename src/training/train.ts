@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import { bytesOf } from '../engine/array.ts';
+import { InputError } from '../errors.ts';
+import { type Pair, readPairs } from '../formats/pairs.ts';
+import { holdOut } from '../formats/split.ts';
+import type { TokenPair } from '../methods/objective.ts';
+import { embeddedModel, loadModel, loadTokeniser } from '../model/folder.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import { newModel, trimModel } from '../model/vocabulary.ts';
+import { tokenisePairs } from './corpus.ts';
+import { Learner } from './learner.ts';
+import { bestOf, runLoop, type Watchers } from './loop.ts';
+import { RunFolder, type Validation } from './run-folder.ts';
+import { methods, type RunOptions, resolveSettings, type Settings } from './settings.ts';
+
+export interface TrainOptions extends RunOptions, Watchers {
+  /** A file of pairs, or the pairs themselves. */
+  pairs: string | readonly Pair[];
+  /** Default: a tenth of `pairs`, at most 1,000, that shares no sentence with the rest. */
+  valid?: string | readonly Pair[];
+  /** The model folder to write. The same options resume an unfinished run in it. */
+  out: string;
+}
+
+export interface TrainResult {
+  /** The validation whose model `out` holds. Step 0 means that nothing beat the starting model. */
+  best: Validation;
+  history: Validation[];
+}
+
+async function pairsOf(given: string | readonly Pair[], name: string): Promise<Pair[]> {
+  if (typeof given === 'string') return readPairs(given);
+  const isText = (text: unknown): boolean => typeof text === 'string' && text.trim() !== '';
+  if (!Array.isArray(given) || given.length === 0)
+    throw new InputError(`${name} must be a file or a non-empty list of pairs.`);
+  const faulty = given.findIndex((pair) => !isText(pair?.source) || !isText(pair.target));
+  if (faulty >= 0) throw new InputError(`${name}[${faulty}] needs a source and a target, both text.`);
+  return given;
+}
+
+async function readData(
+  { pairs, valid }: Pick<TrainOptions, 'pairs' | 'valid'>,
+  seed: number,
+): Promise<{ train: Pair[]; valid: Pair[] }> {
+  const all = await pairsOf(pairs, 'pairs');
+  if (valid !== undefined) return { train: all, valid: await pairsOf(valid, 'valid') };
+  const parts = holdOut(all, Math.min(Math.ceil(all.length / 10), 1000), seed);
+  if (parts.valid.length > 0) return parts;
+  throw new InputError(
+    'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
+  );
+}
+
+async function startingModel(
+  { from, tokenizer }: RunOptions,
+  settings: Settings,
+  pairs: readonly Pair[],
+): Promise<StoredModel> {
+  const texts = pairs.flatMap(({ source, target }) => [source, target]);
+  if (settings.width)
+    return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, settings.width, settings.seed);
+  const model = await loadModel(from);
+  return settings.trim ? trimModel(model, texts) : model;
+}
+
+function fingerprintOf(settings: Settings, model: StoredModel, data: Record<string, TokenPair[]>): string {
+  const hash = createHash('sha256').update(JSON.stringify([settings, model.config, model.tokeniser]));
+  for (const array of Object.values(model.weights)) hash.update(bytesOf(array));
+  for (const [name, pairs] of Object.entries(data))
+    for (const { source, target } of pairs) hash.update(`${name} ${source} ${target}`);
+  return hash.digest('hex');
+}
+
+export async function train(options: TrainOptions): Promise<TrainResult> {
+  const { pairs, valid, out, signal, onProgress, onNotice = () => {}, ...run } = options;
+  const settings = resolveSettings(run);
+  if (typeof out !== 'string' || out === '') throw new InputError('out must name a folder.');
+  await RunFolder.inspect(out);
+
+  // In a function of its own, so that the starting weights are not kept alive beside the trained ones.
+  const prepare = async (): Promise<{
+    folder: RunFolder;
+    learner?: Learner;
+    data: Record<'train' | 'valid', TokenPair[]>;
+  }> => {
+    const texts = await readData({ pairs, valid }, settings.seed);
+    const model = await startingModel(run, settings, [...texts.train, ...texts.valid]);
+    const data = {
+      train: tokenisePairs(texts.train, model, 'training', onNotice),
+      valid: tokenisePairs(texts.valid, model, 'validation', onNotice),
+    };
+    const folder = await RunFolder.claim(out, fingerprintOf(settings, model, data), settings);
+    if (folder.finished) return { folder, data };
+    return { folder, data, learner: await Learner.create(model, methods[settings.method], { ...run, ...settings }) };
+  };
+  const { folder, learner, data } = await prepare();
+  try {
+    if (folder.finished) onNotice(`${out} already holds this run, finished.`);
+    const history =
+      folder.finished ?? (await runLoop(learner as Learner, data, settings, folder, { signal, onProgress, onNotice }));
+    await folder.finish(history);
+    return { best: bestOf(history), history };
+  } finally {
+    await learner?.release();
+  }
+}
