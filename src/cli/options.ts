@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 /** A commander parser for whole numbers of at least `least`. */
 export function wholeNumber(least: number): (text: string) => number {
@@ -18,4 +18,8 @@ export function decimal(text: string): number {
 /** A commander parser for options that may be repeated. */
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+export function threadsOption(): Option {
+  return new Option('--threads <count>', 'CPU threads (default: the cores available)').argParser(wholeNumber(1));
 }

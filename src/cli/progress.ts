@@ -1,0 +1,45 @@
+import { SingleBar } from 'cli-progress';
+import type { Progress } from '../training/loop.ts';
+
+function duration(seconds: number): string {
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 90) return `${Math.round(seconds)}s`;
+  return minutes < 90 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** A bar on a terminal, and a line every half minute in a log. */
+export class ProgressDisplay {
+  private readonly bar = new SingleBar({
+    format: '{bar} {percentage}% | epoch {epoch} | loss {loss}, valid {valid} | {speed} pairs/s | {left} left',
+    barsize: 12,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    stream: process.stderr,
+    noTTYOutput: true,
+    notTTYSchedule: 30_000,
+    // Cuts a long line itself rather than switching the terminal's wrapping off, which a kill would leave so.
+    linewrap: true,
+  });
+  private first?: { time: number; step: number };
+  private pairs = 0;
+  private loss = 0;
+
+  update({ step, steps, epoch, pairs, loss, validLoss }: Progress): void {
+    const { first } = this;
+    this.loss = first ? 0.95 * this.loss + 0.05 * loss : loss;
+    const shown = { epoch, loss: this.loss.toFixed(3), valid: validLoss.toFixed(3) };
+    if (!first) {
+      this.first = { time: performance.now(), step };
+      this.bar.start(steps, step, { ...shown, speed: '…', left: '…' });
+      return;
+    }
+    this.pairs += pairs;
+    const seconds = (performance.now() - first.time) / 1000;
+    const left = duration((seconds * (steps - step)) / (step - first.step));
+    this.bar.update(step, { ...shown, speed: Math.round(this.pairs / seconds), left });
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+}

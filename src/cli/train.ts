@@ -1,0 +1,66 @@
+import { Command } from 'commander';
+import type { TrainOptions } from '../training/train.ts';
+import { decimal, threadsOption, wholeNumber } from './options.ts';
+
+async function run(flags: TrainOptions): Promise<void> {
+  const [{ train }, { ProgressDisplay }] = await Promise.all([import('../training/train.ts'), import('./progress.ts')]);
+  const display = new ProgressDisplay();
+  const interruption = new AbortController();
+  // npm and npx pass a terminal's Ctrl-C on, so it can arrive twice: later signals must not cut the checkpoint short.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort());
+  try {
+    const { best, history } = await train({
+      ...flags,
+      signal: interruption.signal,
+      onProgress: (progress) => display.update(progress),
+      onNotice: (notice) => console.error(notice),
+    }).finally(() => display.stop());
+    const [before, after] = [history[0], best].map(({ validLoss }) => validLoss.toFixed(3));
+    console.log(
+      best.step === 0
+        ? `Training did not lower the validation loss of ${before}, so ${flags.out} holds the starting model.`
+        : `Validation loss fell from ${before} to ${after}. ${flags.out} holds the model from step ${best.step}.`,
+    );
+  } catch (error) {
+    throw error === interruption.signal.reason ? new Error('Interrupted. Run the same command to resume.') : error;
+  }
+}
+
+export function trainCommand(): Command {
+  return new Command('train')
+    .description('train a model on pairs of paraphrases; the same command resumes an unfinished run')
+    .requiredOption('--pairs <file>', 'the training pairs: CSV, TSV, JSON Lines or a published corpus')
+    .requiredOption('--out <folder>', 'the model folder to write; it must be new or empty')
+    .option('--valid <file>', 'validation pairs (default: a tenth of --pairs, at most 1,000)')
+    .option(
+      '--from <model>',
+      'a model folder, a Hugging Face id of T5 or Flan-T5, or scratch (default: the embedded model)',
+    )
+    .option('--method <name>', 'dual, which learns each pair both ways round, or supervised (default: dual)')
+    .option('--epochs <count>', 'passes over the pairs (default: 3, or 20 from scratch)', wholeNumber(1))
+    .option('--seed <number>', 'the same seed gives the same model (default: 0)', wholeNumber(0))
+    .option('--adapters <rank>', 'freeze the weights and train low-rank adapters; 16 is a good rank', wholeNumber(1))
+    .option('--trim', "cut a pretrained model's vocabulary down to the corpus")
+    .optionsGroup('From scratch:')
+    .option(
+      '--width <number>',
+      "the size dial, a multiple of 64; 512 is Yu et al.'s network (default: 256)",
+      wholeNumber(1),
+    )
+    .option(
+      '--tokenizer <source>',
+      "a tokenizer.json or a Hugging Face id (default: the embedded model's, for English)",
+    )
+    .optionsGroup('Tuning:')
+    .option('--batch-size <pairs>', 'pairs in a step (default: 32)', wholeNumber(1))
+    .option('--learning-rate <rate>', 'the peak rate (default: suited to the model)', decimal)
+    .option('--schedule <name>', 'how the rate falls: linear, cosine or constant (default: linear)')
+    .option('--warmup <share>', 'the share of steps over which the rate rises (default: 0.05)', decimal)
+    .option('--weight-decay <rate>', "AdamW's decay (default: 0)", decimal)
+    .option('--clip <norm>', 'the largest gradient norm (default: 1)', decimal)
+    .option('--dropout <rate>', '(default: 0.1)', decimal)
+    .option('--precision <name>', 'of the matrix products: int8 or fp32 (default: int8)')
+    .option('--validate-every <steps>', 'also validate and save within epochs (default: 500)', wholeNumber(1))
+    .addOption(threadsOption())
+    .action(run);
+}

@@ -1,0 +1,3 @@
+export { InputError } from './errors.ts';
+export { type Abortable, load, type Model } from './library.ts';
+export type { GenerateOptions, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './paraphrase/types.ts';

@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { keepsTheFacts } from './check.ts';
+
+it.each([
+  ['Ship order QX-71 by Friday.', 'By Friday, send order QX-71.'],
+  ['Firmware 4.12.7 costs $1,204.50.', 'The price is $1,204.50 for firmware 4.12.7.'],
+  ['Does NASA allow an iPad?', 'Is an iPad allowed at NASA?'],
+  ['Call Ana today.', 'Ana needs a call today.'],
+  ["I won't sign.", 'I will not sign.'],
+  ['我有3只猫。', '猫我养了3只。'],
+])('accepts %s → %s', (source, candidate) => {
+  expect(keepsTheFacts(source, candidate, [])).toBe(true);
+});
+
+it.each([
+  ['Ship order QX-71.', 'Ship order QX-17.'],
+  ['It costs $5.', 'It costs 5.'],
+  ['Bookings fell 14%.', 'Bookings fell.'],
+  ['Bookings fell.', 'Bookings fell 14%.'],
+  ['Write to ana@example.com now.', 'Write to anna@example.com now.'],
+  ['Drive to Tartu.', 'Drive to Tallinn.'],
+  ['iPad sales rose.', 'Ipad sales went up.'],
+  ["I won't sign.", 'I will sign.'],
+  ['I will sign.', 'I will never sign.'],
+  ['The gate is locked.', 'The gate is locked locked.'],
+  ['The gate is locked.', 'The gate is shut and the gate is locked.'],
+])('rejects %s → %s', (source, candidate) => {
+  expect(keepsTheFacts(source, candidate, [])).toBe(false);
+});
+
+it('holds kept strings to their count, where the source has them', () => {
+  expect(keepsTheFacts('Renew my gold plan.', 'Extend my gold plan.', ['gold plan', 'refund'])).toBe(true);
+  expect(keepsTheFacts('Renew my gold plan.', 'Renew my Gold plan.', ['gold plan'])).toBe(false);
+  expect(keepsTheFacts('Renew my plan.', 'Renew the plan, my plan.', ['plan'])).toBe(false);
+});

@@ -1,0 +1,49 @@
+import type { RuntimeOptions } from '../engine/runtime.ts';
+import type { Precision } from '../networks/weights.ts';
+
+export interface LoadOptions extends RuntimeOptions {
+  /** A model folder or a Hugging Face id. Default: the embedded model. */
+  model?: string;
+  /** Of the matrix products. Default: `int8`. */
+  precision?: Precision;
+}
+
+export interface ParaphraseOptions {
+  /** How many paraphrases to return, up to 50. Default: 5. */
+  n?: number;
+  /** The same seed gives the same result. Default: 0. */
+  seed?: number;
+  /** Strings that, where the source has them, every paraphrase has too, exactly and as often. */
+  keep?: readonly string[];
+}
+
+export interface Paraphrase {
+  text: string;
+  /** 0..1: how well the model predicts each of the two texts from the other. */
+  meaning: number;
+  /** 0..1: the share of words that would have to be edited to get the source back. */
+  novelty: number;
+}
+
+export interface Result {
+  source: string;
+  /** Best first. */
+  paraphrases: Paraphrase[];
+  /** Why there are fewer than `n`. */
+  shortfall?: string;
+}
+
+export interface GenerateOptions {
+  /** Default: `greedy`. */
+  strategy?: 'greedy' | 'beam' | 'sample';
+  /** Outputs for each text. Default: 1. */
+  n?: number;
+  /** For `beam`, at least `n`. Default: 8, or `n` if that is more. */
+  beams?: number;
+  /** For `sample`. Default: 0. */
+  seed?: number;
+  /** For `sample`. Default: 1. */
+  temperature?: number;
+  /** For `sample`: draws come from this many likeliest tokens. Default: 50. */
+  topK?: number;
+}

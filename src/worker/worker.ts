@@ -1,0 +1,45 @@
+// The thread that holds a model, since the runtime blocks whichever thread runs it. It answers calls in order.
+
+import { parentPort } from 'node:worker_threads';
+import { InputError } from '../errors.ts';
+import { Paraphraser } from '../paraphrase/paraphraser.ts';
+import type { GenerateOptions, LoadOptions, ParaphraseOptions } from '../paraphrase/types.ts';
+
+let paraphraser: Paraphraser | undefined;
+
+const methods = {
+  async load(options: LoadOptions): Promise<void> {
+    paraphraser = await Paraphraser.load(options);
+  },
+  paraphrase: (texts: readonly string[], options: ParaphraseOptions, signal?: AbortSignal) =>
+    (paraphraser as Paraphraser).paraphrase(texts, options, signal),
+  generate: (texts: readonly string[], options: GenerateOptions, signal?: AbortSignal) =>
+    (paraphraser as Paraphraser).generate(texts, options, signal),
+  dispose: async (): Promise<void> => paraphraser?.dispose(),
+};
+
+export type Methods = typeof methods;
+/** Without a method, it aborts the call of that id. */
+export type Request = { id: number; method?: keyof Methods; args?: unknown[] };
+export type Reply = { id: number; value?: unknown; error?: Error; isInputError?: boolean };
+
+const running = new Map<number, AbortController>();
+let queue = Promise.resolve();
+
+async function answer({ id, method, args = [] }: Request, signal: AbortSignal): Promise<Reply> {
+  try {
+    signal.throwIfAborted();
+    return { id, value: await Reflect.apply(methods[method as keyof Methods], undefined, [...args, signal]) };
+  } catch (error) {
+    return { id, error: error as Error, isInputError: error instanceof InputError };
+  } finally {
+    running.delete(id);
+  }
+}
+
+parentPort?.on('message', (request: Request) => {
+  if (!request.method) return running.get(request.id)?.abort(new Error('The model was disposed.'));
+  const controller = new AbortController();
+  running.set(request.id, controller);
+  queue = queue.then(async () => parentPort?.postMessage(await answer(request, controller.signal)));
+});
