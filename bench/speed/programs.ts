@@ -1,0 +1,11 @@
+// Where setup.sh puts things, from the repository's root.
+
+export const stored = (name: string): string => `.peers/speed/${name}`;
+
+export const checkpoint: string = stored('t5-small');
+export const quantised: string = stored('t5-otherwords');
+
+export const otherwords: string[] = [process.execPath, 'dist/cli/main.js'];
+export const pythonSide = (name: string): string[] => ['.peers/bin/python', `bench/speed/sides/${name}.py`];
+/** Compiled, so that no TypeScript loader is in the measured process. */
+export const nodeSide = (name: string): string[] => [process.execPath, stored(`build/bench/speed/sides/${name}.js`)];
