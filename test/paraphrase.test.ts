@@ -17,7 +17,7 @@ const node = (script, env = process.env) =>
 let model;
 beforeAll(async () => {
   model = await load();
-}, 60_000);
+});
 afterAll(() => model.dispose());
 
 describe('the library', () => {

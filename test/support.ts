@@ -15,8 +15,10 @@ export function relativeError(ours, reference) {
 }
 
 /** Starts the built command. `done` resolves with its exit code and output. */
-export function startCli(args, stdin = '') {
-  const child = spawn(process.execPath, [fileURLToPath(new URL('../dist/cli/main.js', import.meta.url)), ...args]);
+export function startCli(args, stdin = '', env = {}) {
+  const child = spawn(process.execPath, [fileURLToPath(new URL('../dist/cli/main.js', import.meta.url)), ...args], {
+    env: { ...process.env, ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'])
     child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
@@ -25,7 +27,7 @@ export function startCli(args, stdin = '') {
   return { child, output, done: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
-export const cli = (args, stdin) => startCli(args, stdin).done;
+export const cli = (...options) => startCli(...options).done;
 
 const synonyms = [
   ['big', 'large'],

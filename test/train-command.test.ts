@@ -36,7 +36,7 @@ const weightsIn = (name) => readFileSync(at(`${name}/model.safetensors`));
 let unbroken;
 beforeAll(async () => {
   unbroken = await cli(train('unbroken'));
-}, 120_000);
+});
 
 it('shows its progress on standard error and its result on standard output', () => {
   expect(unbroken.code).toBe(0);

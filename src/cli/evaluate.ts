@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { RuntimeOptions } from '../engine/runtime.ts';
 import { InputError } from '../errors.ts';
 import type { EvaluateOptions } from '../evaluation/evaluate.ts';
 import {
@@ -16,7 +17,7 @@ import {
 import type { Example } from '../evaluation/segments.ts';
 import { decimal, wholeNumber } from './options.ts';
 
-interface Flags extends Omit<EvaluateOptions, 'against'> {
+interface Flags extends Omit<EvaluateOptions, 'against'>, RuntimeOptions {
   data: string;
   model?: string | true;
   outputs?: string;
@@ -43,7 +44,11 @@ async function systemOutputs(examples: Example[], flags: Flags): Promise<string[
   if (outputs !== undefined) return readOutputs(outputs, examples);
   if (baseline !== undefined) return baselineOutputs(examples, baseline, { n, seed });
   const { load } = await import('../library.ts');
-  const loaded = await load({ model: model === true ? undefined : model });
+  const loaded = await load({
+    model: model === true ? undefined : model,
+    threads: flags.threads,
+    device: flags.device,
+  });
   try {
     console.error(`Decoding ${examples.length} sources.`);
     return await modelOutputs(examples, loaded, { decoding, n, seed });

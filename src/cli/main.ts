@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../errors.ts';
 import { evaluateCommand } from './evaluate.ts';
+import { withRuntimeOptions } from './options.ts';
 import { paraphraseCommand } from './paraphrase.ts';
 import { quantiseCommand } from './quantise.ts';
 import { splitCommand } from './split.ts';
@@ -16,7 +17,8 @@ const program = new Command('otherwords')
   .configureOutput({ outputError: (message, write) => write(`${message.trim().replaceAll('\n', ' ')}\n`) })
   .exitOverride();
 
-for (const command of [paraphraseCommand(), trainCommand(), evaluateCommand(), splitCommand(), quantiseCommand()]) {
+const runningAModel = [paraphraseCommand(), trainCommand(), evaluateCommand()].map(withRuntimeOptions);
+for (const command of [...runningAModel, splitCommand(), quantiseCommand()]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command.name() === 'paraphrase' });
 }
 

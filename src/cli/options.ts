@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 /** A commander parser for whole numbers of at least `least`. */
 export function wholeNumber(least: number): (text: string) => number {
@@ -20,6 +20,10 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
-export function threadsOption(): Option {
-  return new Option('--threads <count>', 'CPU threads (default: the cores available)').argParser(wholeNumber(1));
+/** Adds the options of every command that runs a model. */
+export function withRuntimeOptions(command: Command): Command {
+  return command
+    .optionsGroup('Hardware:')
+    .option('--threads <count>', 'CPU threads (default: the cores available)', wholeNumber(1))
+    .option('--device <name>', 'cpu, webgpu or cuda (default: cpu)');
 }

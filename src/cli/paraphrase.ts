@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Command } from 'commander';
 import { InputError } from '../errors.ts';
 import type { LoadOptions, ParaphraseOptions, Result } from '../paraphrase/types.ts';
-import { repeated, threadsOption, wholeNumber } from './options.ts';
+import { repeated, wholeNumber } from './options.ts';
 
 interface Flags extends LoadOptions, ParaphraseOptions {
   input?: string;
@@ -60,6 +60,5 @@ export function paraphraseCommand(): Command {
     .option('--keep <string>', 'a string that must come through unchanged; may be repeated', repeated)
     .option('--model <model>', 'a model folder or a Hugging Face id (default: the embedded model)')
     .option('--json', 'print one JSON object for each sentence, with scores')
-    .addOption(threadsOption())
     .action(run);
 }

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { TrainOptions } from '../training/train.ts';
-import { decimal, threadsOption, wholeNumber } from './options.ts';
+import { decimal, wholeNumber } from './options.ts';
 
 async function run(flags: TrainOptions): Promise<void> {
   const [{ train }, { ProgressDisplay }] = await Promise.all([import('../training/train.ts'), import('./progress.ts')]);
@@ -61,6 +61,5 @@ export function trainCommand(): Command {
     .option('--dropout <rate>', '(default: 0.1)', decimal)
     .option('--precision <name>', 'of the matrix products: int8 or fp32 (default: int8)')
     .option('--validate-every <steps>', 'also validate and save within epochs (default: 500)', wholeNumber(1))
-    .addOption(threadsOption())
     .action(run);
 }

@@ -47,6 +47,7 @@ export class Batch {
   /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
   async step(rows: readonly Hypothesis[][], width: number, choices: number): Promise<Choices[][]> {
     const position = this.steps++;
+    if (position === 0) this.past.grow(stepsPerGrowth * width);
     const { slots } = this.past;
     const keys = slots + width;
     const bias = new Float32Array(rows.length * width * keys).fill(hidden);
@@ -88,22 +89,24 @@ export class Batch {
 
   /** The log-probability of each row's target, from a first step that reads all its tokens at once. */
   async score(targets: readonly Tokens[], startToken: number): Promise<number[]> {
-    const time = padded(longest(targets));
+    // WebGPU crashes on an empty input, so the cache has one slot, which is hidden.
+    this.past.grow(1);
+    const keys = padded(1 + longest(targets));
+    const time = keys - 1;
     const prefixes = sequenceFeeds(
       'target',
       targets.map((target) => [startToken, ...target.slice(0, -1)]),
       time,
     );
-    const offsets = Array.from({ length: time * time }, (_, cell) => (cell % time) - Math.floor(cell / time));
-    const bias = new Float32Array(targets.length * offsets.length).map((_, cell) =>
-      offsets[cell % offsets.length] > 0 ? hidden : 0,
-    );
+    const offsets = Array.from({ length: time * keys }, (_, cell) => (cell % keys) - 1 - Math.floor(cell / keys));
+    const mask = offsets.map((offset, cell) => (offset > 0 || cell % keys === 0 ? hidden : 0));
+    const bias = new Float32Array(targets.length * mask.length).map((_, cell) => mask[cell % mask.length]);
     const { ofLabels } = await this.run(
       {
         ...prefixes,
         positions: prefixes['target.columns'],
-        offsets: ints(offsets, [time, time]),
-        'past.bias': { shape: [targets.length, 1, time, time], data: bias },
+        offsets: ints(offsets, [time, keys]),
+        'past.bias': { shape: [targets.length, 1, time, keys], data: bias },
         choices: ints([1]),
         labels: ints(targets.flat()),
       },
@@ -111,6 +114,11 @@ export class Batch {
     );
     let next = 0;
     return targets.map((target) => target.reduce((sum) => sum + Number(ofLabels.data[next++]), 0));
+  }
+
+  release(): void {
+    this.memory.release();
+    this.past.release();
   }
 
   private run(feeds: Arrays, wanted?: string[]): Promise<Arrays> {

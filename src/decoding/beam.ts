@@ -1,7 +1,7 @@
 import { extend, meanLogProbability, type Strategy } from './hypothesis.ts';
 
-/** Ranks outputs by log-probability per token, and stops once `beams` have ended that no live one is ahead of. */
-export function beam(beams: number): Strategy {
+/** Ranks outputs by log-probability per token, and stops once `wanted` have ended that no live one is ahead of. */
+export function beam(beams: number, wanted: number = beams): Strategy {
   return {
     width: beams,
     // One spare, since one choice may be the end token. A lone beam that ends needs no replacement.
@@ -18,7 +18,7 @@ export function beam(beams: number): Strategy {
         this.finished.push(...ranked.slice(0, beams).filter(({ token }) => token === endToken));
         this.finished.sort((a, b) => meanLogProbability(b) - meanLogProbability(a)).splice(beams);
         const live = ranked.filter(({ token }) => token !== endToken).slice(0, beams);
-        const last = this.finished.at(beams - 1);
+        const last = this.finished.at(wanted - 1);
         this.live = last && live.every((other) => meanLogProbability(other) <= meanLogProbability(last)) ? [] : live;
       },
     }),

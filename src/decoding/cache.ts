@@ -2,6 +2,7 @@
 // the writing of its own tokens.
 
 import type { Arrays, NdArray } from '../engine/array.ts';
+import { free } from '../engine/memory.ts';
 
 /** Named arrays [rows, heads, slots, width], all of one shape. */
 export class Cache {
@@ -47,7 +48,11 @@ export class Cache {
     this.write(earlier, 0);
   }
 
-  /** Copies `arrays`, which have fewer slots, to the slots from `start`. */
+  release(): void {
+    free(Object.values(this.feeds()));
+  }
+
+  /** Moves `arrays`, which have fewer slots, to the slots from `start`. */
   write(arrays: Arrays, start: number): void {
     const [rows, heads, slots, width] = this.shape;
     for (const [name, data] of this.data) {
@@ -57,5 +62,6 @@ export class Cache {
         data.set(fresh.data.subarray(head * size, (head + 1) * size), (head * slots + start) * width);
       }
     }
+    free(Object.values(arrays));
   }
 }

@@ -4,12 +4,12 @@ import { Transformer } from '../networks/transformer.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
+import { precisionOf } from '../options.ts';
 import { Batch, padded } from './batch.ts';
 import { type Hypothesis, meanLogProbability, type Strategy, tokensOf } from './hypothesis.ts';
 import { compilePrograms, type Programs } from './programs.ts';
 
 export interface DecoderOptions extends RuntimeOptions {
-  /** Of the matrix products. Default: `int8`. */
   precision?: Precision;
 }
 
@@ -22,7 +22,7 @@ export interface Output {
 type Tokens = readonly number[];
 
 /** About how many tokens' keys and values a batch holds, which bounds its memory. */
-const cachedTokens = 2048;
+const cachedTokens = 4096;
 
 /** Far longer than any paraphrase, so it only stops a model that loops. */
 export function outputLimit(source: Tokens): number {
@@ -59,7 +59,7 @@ export class Decoder {
     isText: (token: number) => boolean,
     options: DecoderOptions,
   ): Promise<Decoder> {
-    const arrays = await inPrecision(weights, weightSpecs(config.network), options.precision ?? 'int8', options);
+    const arrays = await inPrecision(weights, weightSpecs(config.network), precisionOf(options), options);
     const network = new Transformer(config.network, new FrozenWeights(arrays));
     return new Decoder(
       await compilePrograms(network, (token) => token === config.endToken || isText(token), options),
@@ -86,6 +86,7 @@ export class Decoder {
         group.map(({ target }) => target),
         this.config.startToken,
       );
+      batch.release();
       return totals.map((total, row) => total / group[row].target.length);
     });
   }
@@ -114,6 +115,7 @@ export class Decoder {
         rows.pop();
       }
     }
+    batch.release();
     return searches.map(({ finished, live }) =>
       [...finished, ...live]
         .slice(0, strategy.width)

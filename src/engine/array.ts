@@ -14,12 +14,21 @@ export type Data = Float32Array | Int32Array | BigInt64Array | Int8Array | Uint8
 export interface NdArray<D extends Data = Data> {
   readonly shape: readonly number[];
   readonly data: D;
+  /** Set while the values live on a GPU. `data` is then empty or out of date, until `download` refreshes it. */
+  onDevice?: DeviceBuffer;
+}
+
+export interface DeviceBuffer {
+  readonly gpuBuffer: unknown;
+  dispose(): void;
 }
 
 export type Arrays = Record<string, NdArray>;
 
+const dtypes = new Map(Object.entries(arrayTypes).map(([dtype, type]) => [type.name, dtype as DType]));
+
 export function dtypeOf({ data }: NdArray): DType {
-  return (Object.keys(arrayTypes) as DType[]).find((dtype) => data instanceof arrayTypes[dtype]) as DType;
+  return dtypes.get(data[Symbol.toStringTag]) as DType;
 }
 
 export function sizeOf(shape: readonly number[]): number {
@@ -31,11 +40,11 @@ export function bytesOf({ data }: NdArray): Uint8Array {
 }
 
 export function floats(values: ArrayLike<number>, shape: readonly number[] = [values.length]): NdArray<Float32Array> {
-  return { shape, data: Float32Array.from(values) };
+  return { shape, data: new Float32Array(values) };
 }
 
 export function ints(values: ArrayLike<number>, shape: readonly number[] = [values.length]): NdArray<Int32Array> {
-  return { shape, data: Int32Array.from(values) };
+  return { shape, data: new Int32Array(values) };
 }
 
 export function zeros(shape: readonly number[]): NdArray<Float32Array> {

@@ -8,5 +8,6 @@ sink.close();
  * collections many times a step, and make each new result fault in fresh pages. They must own their buffers.
  */
 export function free(arrays: readonly NdArray[]): void {
+  for (const { onDevice } of arrays) onDevice?.dispose();
   sink.postMessage(undefined, [...new Set(arrays.map(({ data }) => data.buffer as ArrayBuffer))]);
 }

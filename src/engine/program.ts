@@ -1,12 +1,9 @@
-import { type Arrays, bytesOf, dtypeOf, mapValues, type NdArray } from './array.ts';
-import { free } from './memory.ts';
+import { type Arrays, dtypeOf, type NdArray } from './array.ts';
 import { toOnnx } from './onnx.ts';
-import { openSession, type RuntimeOptions, type Session } from './runtime.ts';
+import { openSession, type RuntimeOptions, type Session, type SessionOptions } from './runtime.ts';
 import { productsSaturate } from './saturation.ts';
 import { describe } from './shape.ts';
 import type { Tensor, TensorType } from './tensor.ts';
-
-const sliceLength = 2 ** 17;
 
 /** A compiled graph. It serves every size of its named dimensions. */
 export class Program {
@@ -15,13 +12,13 @@ export class Program {
     private readonly inputs: [string, TensorType][],
   ) {}
 
-  static async compile(outputs: Record<string, Tensor>, options: RuntimeOptions = {}): Promise<Program> {
+  static async compile(outputs: Record<string, Tensor>, options: SessionOptions = {}): Promise<Program> {
     const model = toOnnx(outputs);
     const inputs = model.inputs.map(({ node, shape, dtype }): [string, TensorType] => [
       node.name as string,
       { shape, dtype },
     ]);
-    return new Program(await openSession(model, options, await productsSaturate()), inputs);
+    return new Program(await openSession(model, { ...options, avoidSaturation: await productsSaturate() }), inputs);
   }
 
   /** Feeds that the graph does not read are ignored. Outputs are copied out, so ask for only those `wanted`. */
@@ -44,21 +41,6 @@ export class Program {
       used[name] = array;
     }
     return this.session.run(used, wanted);
-  }
-
-  /**
-   * For an element-wise graph over vectors: runs it on `arrays`, all of one size, and writes each output over the array
-   * of its name. It goes a slice at a time, so that the work stays in the processor's cache.
-   */
-  async runInPlace(arrays: Arrays, scalars: Arrays): Promise<void> {
-    const { length } = Object.values(arrays)[0].data;
-    for (let start = 0; start < length; start += sliceLength) {
-      const end = Math.min(start + sliceLength, length);
-      const slices = mapValues(arrays, ({ data }) => ({ shape: [end - start], data: data.subarray(start, end) }));
-      const results = await this.run({ ...slices, ...scalars });
-      for (const [name, result] of Object.entries(results)) bytesOf(slices[name]).set(bytesOf(result));
-      free(Object.values(results));
-    }
   }
 
   release(): Promise<void> {

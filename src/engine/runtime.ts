@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
 import type * as Ort from 'onnxruntime-node';
-import { InputError } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
 import { type Arrays, type Data, dtypeOf, mapValues, type NdArray } from './array.ts';
 import type { OnnxModel } from './onnx.ts';
 
@@ -15,7 +15,26 @@ if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
 export interface RuntimeOptions {
   /** Default: the cores available, within a container's limit. */
   threads?: number;
+  /** Default: `cpu`. */
+  device?: 'cpu' | 'webgpu' | 'cuda';
 }
+
+export interface SessionOptions extends RuntimeOptions {
+  /** On WebGPU, the float outputs that stay on the device. */
+  resident?: readonly string[];
+  avoidSaturation?: boolean;
+}
+
+const absences = {
+  webgpu: {
+    symptom: /adapter|not supported|not available/i,
+    cause: 'no GPU with a Vulkan, Metal or Direct3D 12 driver was found.',
+  },
+  cuda: {
+    symptom: /failed to load|not supported|not available|CUDA failure/i,
+    cause: "it needs an NVIDIA GPU and ONNX Runtime's CUDA libraries, which are not part of this package. Try webgpu.",
+  },
+};
 
 export interface Session {
   run(feeds: Arrays, wanted?: readonly string[]): Promise<Arrays>;
@@ -28,7 +47,10 @@ function loadRuntime(): typeof Ort {
       "A worker thread cannot turn ONNX Runtime's telemetry off: import otherwords on the main thread first, or start Node with ORT_DISABLE_TELEMETRY=1.",
     );
   }
-  return createRequire(import.meta.url)('onnxruntime-node');
+  const ort: typeof Ort = createRequire(import.meta.url)('onnxruntime-node');
+  // Whatever it would log, it also throws.
+  ort.env.logLevel = 'fatal';
+  return ort;
 }
 
 /** Node 20 does not count a container's CPU quota, and threads beyond the quota stall each other. */
@@ -37,17 +59,20 @@ async function availableCores(): Promise<number> {
   return Math.min(availableParallelism(), Math.ceil(Number(quota) / Number(period)) || Number.POSITIVE_INFINITY);
 }
 
-export async function openSession(
-  model: OnnxModel,
-  { threads }: RuntimeOptions,
-  avoidSaturation: boolean,
-): Promise<Session> {
+export async function openSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
+  const { threads, device = 'cpu', resident = [], avoidSaturation } = options;
+  const { outputs } = model;
   const ort = loadRuntime();
   const session = await ort.InferenceSession.create(model.bytes, {
     externalData: model.externalData,
+    executionProviders: [device],
+    ...(device === 'webgpu' &&
+      resident.length > 0 && {
+        preferredOutputLocation: Object.fromEntries(resident.map((name) => [outputs[name], 'gpu-buffer'])),
+      }),
     intraOpNumThreads: threads ?? (await availableCores()),
     enableMemPattern: false,
-    logSeverityLevel: 3,
+    logSeverityLevel: 4,
     extra: {
       session: {
         x64quantprecision: avoidSaturation ? '1' : '0',
@@ -55,16 +80,28 @@ export async function openSession(
         intra_op: { spin_duration_us: '1000' },
       },
     },
+  }).catch((error) => {
+    const absent = device !== 'cpu' && absences[device].symptom.test(messageOf(error));
+    throw absent ? new InputError(`The ${device} device is not available: ${absences[device].cause}`) : error;
   });
-  const { outputs } = model;
+
+  const tensorOf = (array: NdArray): Ort.Tensor =>
+    array.onDevice
+      ? ort.Tensor.fromGpuBuffer(array.onDevice.gpuBuffer as Ort.Tensor.GpuBufferType, {
+          dataType: 'float32',
+          dims: array.shape,
+        })
+      : new ort.Tensor(dtypeOf(array), array.data, array.shape);
+  const arrayOf = (tensor: Ort.Tensor): NdArray =>
+    tensor.location === 'gpu-buffer'
+      ? { shape: tensor.dims, data: new Float32Array(), onDevice: tensor }
+      : { shape: tensor.dims, data: tensor.data as Data };
   return {
     async run(feeds, wanted = Object.keys(outputs)) {
-      const tensors = mapValues(feeds, (array) => new ort.Tensor(dtypeOf(array), array.data, array.shape));
       const results = await session.run(
-        tensors,
+        mapValues(feeds, tensorOf),
         wanted.map((name) => outputs[name]),
       );
-      const arrayOf = ({ dims, data }: Ort.Tensor): NdArray => ({ shape: dims, data: data as Data });
       return Object.fromEntries(wanted.map((name) => [name, arrayOf(results[outputs[name]])]));
     },
     release: () => session.release(),

@@ -12,7 +12,7 @@ async function probe(): Promise<boolean> {
   const size = 16;
   const shape = [size, size];
   const sums = apply('MatMulInteger', [input('a', shape, 'uint8'), input('b', shape, 'int8')], { dtype: 'int32' });
-  const session = await openSession(toOnnx({ sums }), { threads: 1 }, false);
+  const session = await openSession(toOnnx({ sums }), { threads: 1 });
   const [a, b] = [new Uint8Array(size * size).fill(255), new Int8Array(size * size).fill(127)];
   const result = await session.run({ a: { shape, data: a }, b: { shape, data: b } });
   await session.release();

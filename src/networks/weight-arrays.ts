@@ -52,7 +52,7 @@ export async function inPrecision(
   arrays: Arrays,
   specs: readonly WeightSpec[],
   precision: Precision,
-  runtime: RuntimeOptions = {},
+  { threads }: RuntimeOptions = {},
 ): Promise<Arrays> {
   const programs = new Map<number, Program>();
   const converted: Arrays = {};
@@ -60,7 +60,7 @@ export async function inPrecision(
     const axis = sharedAxis(spec);
     let weight: Arrays = { values: arrays[spec.name], scales: arrays[scalesName(spec.name)] };
     if (axis !== undefined && (weight.scales ? 'int8' : 'fp32') !== precision) {
-      const program = programs.get(axis) ?? (await conversion(precision, axis, runtime));
+      const program = programs.get(axis) ?? (await conversion(precision, axis, { threads }));
       programs.set(axis, program);
       weight = await program.run(weight);
     }
@@ -76,10 +76,10 @@ export async function withAdaptersMerged(
   arrays: Arrays,
   specs: readonly WeightSpec[],
   adapters: Arrays,
-  runtime: RuntimeOptions,
+  { threads }: RuntimeOptions,
 ): Promise<Arrays> {
   const update = matmul(input('down', ['rows', 'rank']), input('up', ['rank', 'columns']));
-  const program = await Program.compile({ merged: add(input('base', update.shape), update) }, runtime);
+  const program = await Program.compile({ merged: add(input('base', update.shape), update) }, { threads });
   const result = { ...arrays };
   for (const spec of specs.filter(({ role }) => role === 'matrix')) {
     const { down, up } = adapterSpecs(spec, 0);

@@ -17,9 +17,25 @@ function literalsOf(text: string): string {
     .join(' ');
 }
 
-function hasNamesOf(text: string, other: string): boolean {
-  const words = new Set(other.match(/[\p{L}\p{M}]+/gu));
-  return (text.match(name) ?? []).every((found) => words.has(found));
+const namesOf = (text: string): string[] => text.match(name) ?? [];
+
+/** The source's names are spelt as they were, and the candidate brings none of its own. */
+function keepsNames(source: string, candidate: string): boolean {
+  const written = new Set(candidate.match(/[\p{L}\p{M}]+/gu));
+  const known = source.toLowerCase();
+  return (
+    namesOf(source).every((found) => written.has(found)) &&
+    namesOf(candidate).every((found) => known.includes(found.toLowerCase()))
+  );
+}
+
+/** Whether a word of `text` lost its negative prefix in `other`, as in unlocked and locked. */
+function losesPrefix(text: string, other: string): boolean {
+  const [words, otherWords] = [wordsOf(text), wordsOf(other)];
+  return words.some((word) => {
+    const root = word.replace(/^(?:un|dis|non|in|im|il|ir|de)(?=.{4})/, '');
+    return !words.includes(root) && otherWords.includes(root) && !otherWords.includes(word);
+  });
 }
 
 function isNegated(text: string): boolean {
@@ -42,7 +58,9 @@ export function keepsTheFacts(source: string, candidate: string, keep: readonly 
   return (
     keep.every((kept) => !source.includes(kept) || occurrences(candidate, kept) === occurrences(source, kept)) &&
     literalsOf(candidate) === literalsOf(source) &&
-    hasNamesOf(source, candidate) &&
+    keepsNames(source, candidate) &&
+    !losesPrefix(source, candidate) &&
+    !losesPrefix(candidate, source) &&
     isNegated(candidate) === isNegated(source) &&
     repetition(candidate) <= repetition(source)
   );

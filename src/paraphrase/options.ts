@@ -55,7 +55,7 @@ export function strategyFor(options: GenerateOptions): Strategy {
   if (strategy === 'beam' && beams < n) throw new InputError(`${beams} beams cannot give ${n} outputs.`);
   if (strategy !== 'beam' && n > 1)
     throw new InputError('Greedy decoding gives one output. Use beam or sample for more.');
-  return strategy === 'beam' ? beam(beams) : greedy;
+  return strategy === 'beam' ? beam(beams, n) : greedy;
 }
 
 export function checkTexts(texts: readonly string[]): void {

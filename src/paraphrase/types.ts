@@ -4,7 +4,7 @@ import type { Precision } from '../networks/weights.ts';
 export interface LoadOptions extends RuntimeOptions {
   /** A model folder or a Hugging Face id. Default: the embedded model. */
   model?: string;
-  /** Of the matrix products. Default: `int8`. */
+  /** Of the matrix products. Default: `int8` on the CPU, `fp32` on a GPU. */
   precision?: Precision;
 }
 

@@ -3,6 +3,7 @@
 import { type Arrays, item } from '../engine/array.ts';
 import { Dropout } from '../engine/dropout.ts';
 import { gradients } from '../engine/gradients.ts';
+import { download } from '../engine/in-place.ts';
 import { free } from '../engine/memory.ts';
 import { Program } from '../engine/program.ts';
 import { mean } from '../engine/reduce.ts';
@@ -30,7 +31,7 @@ export class Learner {
     private readonly dropout: Dropout,
     private readonly programs: { gradients: Program; measure: Program; optimiser: Optimiser },
     /** The trained weights and the optimiser's moments: all that a checkpoint needs. */
-    public state: Arrays,
+    private state: Arrays,
   ) {}
 
   static async create(base: StoredModel, objective: Objective, options: LearnerOptions): Promise<Learner> {
@@ -49,7 +50,10 @@ export class Learner {
     );
     const named = Object.fromEntries(specs.map(({ name }, index) => [name, slopes[index]]));
     const programs = {
-      gradients: await Program.compile({ loss, norm: globalNorm(slopes), ...named }, options),
+      gradients: await Program.compile(
+        { loss, norm: globalNorm(slopes), ...named },
+        { ...options, resident: Object.keys(named) },
+      ),
       measure: await Program.compile({ losses: objective.losses(new Transformer(network, weights)) }, options),
       optimiser: await Optimiser.create(options),
     };
@@ -82,9 +86,19 @@ export class Learner {
     return total / tokens;
   }
 
+  snapshot(): Promise<Arrays> {
+    return download(this.state);
+  }
+
+  restore(state: Arrays): void {
+    free(Object.values(this.state));
+    this.state = state;
+  }
+
   /** The model as it now stands, in fp32 and with any adapters merged. */
   async model(): Promise<StoredModel> {
-    const { base, options, state } = this;
+    const { base, options } = this;
+    const state = await this.snapshot();
     const specs = weightSpecs(base.config.network);
     const weights = await inPrecision(options.adapters > 0 ? base.weights : state, specs, 'fp32', options);
     return {
@@ -94,6 +108,7 @@ export class Learner {
   }
 
   async release(): Promise<void> {
+    for (const { onDevice } of Object.values(this.state)) onDevice?.dispose();
     await Promise.all(Object.values(this.programs).map((program) => program.release()));
   }
 

@@ -54,7 +54,8 @@ export async function runLoop(
   let { step, history, lossSum } = await resume(learner, folder);
   if (step > 0) onNotice?.(`Resuming from step ${step} of ${steps}.`);
 
-  const saveCheckpoint = (): Promise<void> => folder.saveCheckpoint({ step, history, lossSum, state: learner.state });
+  const saveCheckpoint = async (): Promise<void> =>
+    folder.saveCheckpoint({ step, history, lossSum, state: await learner.snapshot() });
   // The model is written before the checkpoint, so a kill between the two only repeats steps.
   const validate = async (): Promise<void> => {
     const validLoss = await learner.measure(validBatches);
@@ -94,12 +95,8 @@ export async function runLoop(
 }
 
 async function resume(learner: Learner, folder: RunFolder): Promise<Omit<Checkpoint, 'state'>> {
-  const { state, ...progress } = (await folder.loadCheckpoint()) ?? {
-    step: 0,
-    history: [],
-    lossSum: 0,
-    state: learner.state,
-  };
-  learner.state = state;
-  return progress;
+  const checkpoint = await folder.loadCheckpoint();
+  if (!checkpoint) return { step: 0, history: [], lossSum: 0 };
+  learner.restore(checkpoint.state);
+  return checkpoint;
 }

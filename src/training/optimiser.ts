@@ -5,8 +5,8 @@
 
 import { add, div, mul, sqrt, sub } from '../engine/arithmetic.ts';
 import { type Arrays, floats, mapValues, zeros } from '../engine/array.ts';
+import { InPlaceProgram } from '../engine/in-place.ts';
 import { reshape } from '../engine/layout.ts';
-import { Program } from '../engine/program.ts';
 import { reduce } from '../engine/reduce.ts';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { input, type Tensor } from '../engine/tensor.ts';
@@ -58,12 +58,12 @@ function update(): Record<string, Tensor> {
 
 export class Optimiser {
   private constructor(
-    private readonly program: Program,
+    private readonly program: InPlaceProgram,
     private readonly options: OptimiserOptions,
   ) {}
 
   static async create(options: OptimiserOptions): Promise<Optimiser> {
-    return new Optimiser(await Program.compile(update(), options), options);
+    return new Optimiser(await InPlaceProgram.compile(update(), options), options);
   }
 
   /** Takes step number `step` (from 1) on `state`. `norm` is the global norm of `gradients`. */
@@ -79,7 +79,7 @@ export class Optimiser {
         floor: epsilon / second,
       };
       const own = mapValues(stateNames(name), (key) => state[key]);
-      await this.program.runInPlace(
+      await this.program.run(
         { ...own, gradient },
         mapValues(scalars, (value) => floats([value], [])),
       );

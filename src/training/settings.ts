@@ -11,6 +11,7 @@ import {
   checked,
   decimalBetween,
   oneOf,
+  precisionOf,
   precisionOption,
   runtimeOptions,
   seedOption,
@@ -39,7 +40,7 @@ export interface Settings {
   dropout: number;
   /** Train adapters of this rank over frozen weights. Default: 0, which trains all weights. */
   adapters: number;
-  /** Of the matrix products. Default: `int8`. */
+  /** Of the matrix products. Default: `int8` on the CPU, `fp32` on a GPU. */
   precision: Precision;
   /** Cut a pretrained model's vocabulary down to the corpus. From scratch this always happens. */
   trim: boolean;
@@ -102,7 +103,7 @@ export function resolveSettings(options: RunOptions): Settings {
     clip: given.clip ?? 1,
     dropout: given.dropout ?? 0.1,
     adapters: given.adapters ?? 0,
-    precision: given.precision ?? 'int8',
+    precision: precisionOf(given),
     trim: given.trim ?? false,
     width,
     validateEvery: given.validateEvery ?? 500,

@@ -79,8 +79,8 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
 
   // In a function of its own, so that the starting weights are not kept alive beside the trained ones.
   const prepare = async (): Promise<{
-    folder: RunFolder;
-    learner?: Learner;
+    fingerprint: string;
+    learner: Learner;
     data: Record<'train' | 'valid', TokenPair[]>;
   }> => {
     const texts = await readData({ pairs, valid }, settings.seed);
@@ -89,18 +89,22 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
       train: tokenisePairs(texts.train, model, 'training', onNotice),
       valid: tokenisePairs(texts.valid, model, 'validation', onNotice),
     };
-    const folder = await RunFolder.claim(out, fingerprintOf(settings, model, data), settings);
-    if (folder.finished) return { folder, data };
-    return { folder, data, learner: await Learner.create(model, methods[settings.method], { ...run, ...settings }) };
+    const fingerprint = fingerprintOf(settings, model, data);
+    return {
+      fingerprint,
+      data,
+      learner: await Learner.create(model, methods[settings.method], { ...run, ...settings }),
+    };
   };
-  const { folder, learner, data } = await prepare();
+  const { fingerprint, learner, data } = await prepare();
   try {
+    const folder = await RunFolder.claim(out, fingerprint, settings);
     if (folder.finished) onNotice(`${out} already holds this run, finished.`);
     const history =
-      folder.finished ?? (await runLoop(learner as Learner, data, settings, folder, { signal, onProgress, onNotice }));
+      folder.finished ?? (await runLoop(learner, data, settings, folder, { signal, onProgress, onNotice }));
     await folder.finish(history);
     return { best: bestOf(history), history };
   } finally {
-    await learner?.release();
+    await learner.release();
   }
 }
