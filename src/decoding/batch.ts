@@ -2,7 +2,7 @@
 // source, and one cache in which a mask picks out each one's own prefix. So beams never reorder or copy the cache.
 //
 // A row's result does not depend on the other rows. Its cache grows by the step count alone, and sources are padded to
-// a multiple of 16, which leaves every vectorised sum in the same order.
+// a multiple of 8, which leaves every vectorised sum in the same order.
 
 import { type Arrays, ints, type NdArray } from '../engine/array.ts';
 import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
@@ -12,10 +12,10 @@ import type { Programs } from './programs.ts';
 
 type Tokens = readonly number[];
 
-const stepsPerGrowth = 8;
+const stepsPerGrowth = 4;
 
 export function padded(length: number): number {
-  return Math.ceil(length / 16) * 16;
+  return Math.ceil(length / 8) * 8;
 }
 
 export class Batch {
@@ -26,6 +26,7 @@ export class Batch {
     private readonly memory: Cache,
     private readonly memoryBias: Cache,
     private readonly past: Cache,
+    private readonly expectedSteps: number,
   ) {}
 
   static async encode(programs: Programs, sources: readonly Tokens[]): Promise<Batch> {
@@ -36,6 +37,7 @@ export class Batch {
       Cache.of(memory),
       Cache.of({ 'memory.bias': bias }),
       Cache.empty(programs.pastNames, rows, heads, width),
+      longest(sources) + 2,
     );
   }
 
@@ -47,7 +49,7 @@ export class Batch {
   /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
   async step(rows: readonly Hypothesis[][], width: number, choices: number): Promise<Choices[][]> {
     const position = this.steps++;
-    if (position === 0) this.past.grow(stepsPerGrowth * width);
+    if (position === 0) this.past.grow(stepsPerGrowth * width, this.expectedSteps * width);
     const { slots } = this.past;
     const keys = slots + width;
     const bias = new Float32Array(rows.length * width * keys).fill(hidden);

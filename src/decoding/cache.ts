@@ -40,12 +40,22 @@ export class Cache {
     this.shape = this.shape.with(0, rows - 1);
   }
 
-  grow(slots: number): void {
-    const earlier = this.feeds();
+  /** Spreads the slots out within their buffers, which get room for `expected` slots whenever they are too small. */
+  grow(slots: number, expected: number = slots): void {
+    const [rows, heads, earlier, width] = this.shape;
+    for (const [name, data] of this.data) {
+      let target = data;
+      if (data.length < rows * heads * slots * width) {
+        target = new Float32Array(rows * heads * Math.max(slots, expected) * width);
+        target.set(data.subarray(0, rows * heads * earlier * width));
+        free([{ shape: [], data }]);
+        this.data.set(name, target);
+      }
+      for (let head = rows * heads - 1; head > 0 && earlier > 0; head--) {
+        target.copyWithin(head * slots * width, head * earlier * width, (head + 1) * earlier * width);
+      }
+    }
     this.shape = this.shape.with(2, slots);
-    const size = this.shape.reduce((a, b) => a * b);
-    this.data = new Map([...this.data.keys()].map((name) => [name, new Float32Array(size)]));
-    this.write(earlier, 0);
   }
 
   release(): void {

@@ -1,4 +1,5 @@
 import type { RuntimeOptions } from '../engine/runtime.ts';
+import type { TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { Transformer } from '../networks/transformer.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
@@ -21,24 +22,29 @@ export interface Output {
 
 type Tokens = readonly number[];
 
-/** About how many tokens' keys and values a batch holds, which bounds its memory. */
-const cachedTokens = 4096;
+/** One item's share of a batch's memory: of the cached keys and values or of the rows of logits, whichever is more. */
+function load(cachedTokens: number, predictedTokens: number): number {
+  // Beyond 128 rows, products get no more efficient.
+  return Math.max(cachedTokens / 4096, predictedTokens / 128);
+}
 
 /** Far longer than any paraphrase, so it only stops a model that loops. */
 export function outputLimit(source: Tokens): number {
   return Math.min(2 * source.length + 16, maxTokens);
 }
 
-/** Runs `work` on groups of like size that each cost at most `cachedTokens`, and restores the order. */
+/** Runs `work` on groups of items of like length whose loads add up to at most 1, and restores the order. */
 async function inBatches<T, R>(
   items: readonly T[],
-  costOf: (item: T) => number,
+  lengthOf: (item: T) => number,
+  loadOf: (item: T) => number,
   work: (batch: T[]) => Promise<R[]>,
 ): Promise<R[]> {
-  const waiting = [...items.keys()].sort((a, b) => costOf(items[b]) - costOf(items[a]));
+  const waiting = [...items.keys()].sort((a, b) => lengthOf(items[b]) - lengthOf(items[a]));
   const results: R[] = Array(items.length);
   for (let start = 0; start < waiting.length; ) {
-    const group = waiting.slice(start, start + Math.max(1, Math.floor(cachedTokens / costOf(items[waiting[start]]))));
+    // The first is the longest, and the others are padded to it.
+    const group = waiting.slice(start, start + Math.max(1, Math.floor(1 / loadOf(items[waiting[start]]))));
     for (const [row, result] of (await work(group.map((index) => items[index]))).entries())
       results[group[row]] = result;
     start += group.length;
@@ -68,15 +74,21 @@ export class Decoder {
   }
 
   generate(sources: readonly Tokens[], strategy: Strategy, signal?: AbortSignal): Promise<Output[][]> {
-    const costOf = ({ length }: Tokens): number => padded(length) + strategy.width * (length + 4);
-    return inBatches(sources, costOf, (batch) => this.search(batch, strategy, signal));
+    const { width } = strategy;
+    const loadOf = ({ length }: Tokens): number => load(padded(length) + width * (length + 4), width);
+    return inBatches(
+      sources,
+      ({ length }) => length,
+      loadOf,
+      (batch) => this.search(batch, strategy, signal),
+    );
   }
 
   /** The mean log-probability per token of each target, given its source. */
-  score(pairs: readonly { source: Tokens; target: Tokens }[], signal?: AbortSignal): Promise<number[]> {
-    // A target token costs far more than its cache: a row of logits.
-    const costOf = ({ source, target }: (typeof pairs)[number]): number => padded(source.length) + 6 * target.length;
-    return inBatches(pairs, costOf, async (group) => {
+  score(pairs: readonly TokenPair[], signal?: AbortSignal): Promise<number[]> {
+    const lengthOf = ({ source, target }: TokenPair): number => Math.max(source.length, target.length);
+    const loadOf = (pair: TokenPair): number => load(2 * padded(lengthOf(pair)), lengthOf(pair));
+    return inBatches(pairs, lengthOf, loadOf, async (group) => {
       signal?.throwIfAborted();
       const batch = await Batch.encode(
         this.programs,

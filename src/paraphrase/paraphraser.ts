@@ -2,6 +2,7 @@
 
 import { Decoder, type Output } from '../decoding/decoder.ts';
 import { sampling } from '../decoding/sampling.ts';
+import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
 import { loadModel } from '../model/folder.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
@@ -41,6 +42,8 @@ export class Paraphraser {
     const model = await loadModel(loadOptions(options).model);
     const tokeniser = new Tokeniser(model.tokeniser);
     const decoder = await Decoder.create(model, (token) => tokeniser.isText(token), options);
+    // The runtime has its own copies now.
+    free(Object.values(model.weights));
     return new Paraphraser(tokeniser, decoder, model.config.endToken);
   }
 
