@@ -52,6 +52,11 @@ describe('the library', () => {
     for (const text of texts) for (const kept of ['order', 'QX-71', 'Friday']) expect(text.split(kept)).toHaveLength(2);
   });
 
+  it('keeps a string with curly quotes as it was typed', async () => {
+    const texts = textsOf(await model.paraphrase('I don’t know where my bike is.', { keep: ['don’t know'], n: 2 }));
+    expect(texts).toEqual([expect.stringContaining('don’t know'), expect.stringContaining('don’t know')]);
+  });
+
   it.each([
     ['5508 2291', 'no words'],
     ['Send Zoë the 🧾 today.', 'cannot write'],
@@ -68,6 +73,7 @@ describe('the library', () => {
       new InputError('n must be a whole number from 1 to 50.'),
     );
     await expect(model.paraphrase(question, { keep: 'password' })).rejects.toThrow('keep must be of type array');
+    await expect(model.generate([question], { n: 2 })).rejects.toThrow('Greedy decoding gives one output');
     await expect(model.paraphrase(null)).rejects.toBeInstanceOf(InputError);
     await expect(model.paraphraseMany(question).next()).rejects.toBeInstanceOf(InputError);
     await expect(load({ model: 'no-such-model' })).rejects.toBeInstanceOf(InputError);
@@ -91,6 +97,13 @@ describe('the library', () => {
   it('turns telemetry off, and lets a script end without dispose', async () => {
     const script = "import { load } from 'otherwords'; await load(); console.log(process.env.ORT_DISABLE_TELEMETRY)";
     expect((await node(script, { ...process.env, ORT_DISABLE_TELEMETRY: undefined })).stdout).toBe('1\n');
+  });
+
+  it('lets the host exit in the middle of a call', async () => {
+    const script = `import { load } from 'otherwords';
+      (await load()).generate(Array(500).fill('${question}'));
+      setTimeout(() => process.exit(0), 400);`;
+    expect(await node(script)).toEqual({ stdout: '', stderr: '' });
   });
 
   it('refuses to start the runtime from a thread that cannot turn telemetry off', async () => {
@@ -127,6 +140,12 @@ describe('the command', () => {
         .split('\n')
         .map((line) => JSON.parse(line)),
     ).toEqual(expected);
+  });
+
+  it('ends at an error even though standard input is still open', async () => {
+    const { child, done } = startCli(['-n', '51'], null);
+    child.stdin.write(`${question}\n`);
+    expect((await done).code).toBe(2);
   });
 
   it('answers a line of standard input before the next arrives', async () => {

@@ -111,6 +111,15 @@ describe('a mistake gives one line and exit 2', () => {
       /format 2.*Upgrade/,
     ],
     [
+      'a token beyond the vocabulary',
+      () =>
+        damaged(
+          'beyond',
+          withConfig((text) => text.replace('"endToken": ', '$&99')),
+        ),
+      /tokens that its weights do not/,
+    ],
+    [
       'weights of another network',
       () =>
         damaged(

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { type Pair, readPairs } from '../../src/formats/pairs.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
-import { wordDistance, wordsOf } from '../../src/text/words.ts';
+import { plain, wordDistance, wordsOf } from '../../src/text/words.ts';
 
 /** The most pairs taken from each corpus. Lower-cased or tokenised corpora are not used. */
 const quotas: Record<string, number> = {
@@ -48,14 +48,11 @@ function benchmarkSentences(data: string): Set<string> {
   return sentences;
 }
 
-function tidy(text: string): string {
-  return text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
-}
-
 const numbersOf = (text: string): string => (text.match(/\d+/g) ?? []).sort().join();
 
 /** Capitalised words that do not start a sentence. */
-const namesOf = (text: string): string[] => wordsOf((text.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}+/gu) ?? []).join(' '));
+const namesOf = (text: string): readonly string[] =>
+  wordsOf((text.match(/(?<=[\p{Ll},] )\p{Lu}\p{L}+/gu) ?? []).join(' '));
 
 function isWorthLearning({ source, target }: Pair): boolean {
   const [a, b] = [wordsOf(source), wordsOf(target)];
@@ -78,7 +75,7 @@ export async function trainingMix(data: string): Promise<Pair[]> {
   const mix: Pair[][] = [];
   for (const [name, quota] of Object.entries(quotas)) {
     const pairs = (await readPairs(join(data, `${name}.jsonl.gz`)))
-      .map(({ source, target }) => ({ source: tidy(source), target: tidy(target) }))
+      .map(({ source, target }) => ({ source: plain(source), target: plain(target) }))
       .filter(
         (pair) => isWorthLearning(pair) && !measured.has(keyOf(pair.source)) && !measured.has(keyOf(pair.target)),
       );

@@ -51,7 +51,12 @@ async function systemOutputs(examples: Example[], flags: Flags): Promise<string[
   });
   try {
     console.error(`Decoding ${examples.length} sources.`);
-    return await modelOutputs(examples, loaded, { decoding, n, seed });
+    return await modelOutputs(examples, loaded, {
+      decoding,
+      n,
+      seed,
+      onProgress: (done) => console.error(`${done} done.`),
+    });
   } finally {
     await loaded.dispose();
   }

@@ -36,4 +36,6 @@ try {
     console.error(`error: ${messageOf(error)}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
+  // An open pipe would keep the process waiting for input that it will not read.
+  process.stdin.destroy();
 }

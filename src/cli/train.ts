@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { Progress } from '../training/loop.ts';
 import type { TrainOptions } from '../training/train.ts';
 import { decimal, wholeNumber } from './options.ts';
 
@@ -6,13 +7,18 @@ async function run(flags: TrainOptions): Promise<void> {
   const [{ train }, { ProgressDisplay }] = await Promise.all([import('../training/train.ts'), import('./progress.ts')]);
   const display = new ProgressDisplay();
   const interruption = new AbortController();
-  // npm and npx pass a terminal's Ctrl-C on, so it can arrive twice: later signals must not cut the checkpoint short.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort());
+  const interrupt = (): void => interruption.abort();
+  const onProgress = (progress: Progress): void => {
+    // Before the first step there is nothing to save, so a signal may simply end the process. After it, every signal is
+    // caught, since npm passes a terminal's Ctrl-C on and the second would cut the checkpoint short.
+    if (!process.listeners('SIGINT').includes(interrupt)) process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+    display.update(progress);
+  };
   try {
     const { best, history } = await train({
       ...flags,
       signal: interruption.signal,
-      onProgress: (progress) => display.update(progress),
+      onProgress,
       onNotice: (notice) => console.error(notice),
     }).finally(() => display.stop());
     const [before, after] = [history[0], best].map(({ validLoss }) => validLoss.toFixed(3));

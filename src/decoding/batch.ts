@@ -70,7 +70,10 @@ export class Batch {
         width,
       ),
       positions: ints(Array(count).fill(position)),
-      offsets: ints(Array(width).fill(offsets).flat(), [width, keys]),
+      offsets: ints(
+        new Int32Array(width * keys).map((_, cell) => offsets[cell % keys]),
+        [width, keys],
+      ),
       'past.bias': { shape: [rows.length, 1, width, keys], data: bias },
       choices: ints([choices]),
       labels: ints(Array(count).fill(0)),

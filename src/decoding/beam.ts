@@ -1,4 +1,4 @@
-import { extend, meanLogProbability, type Strategy } from './hypothesis.ts';
+import { extend, type Hypothesis, meanLogProbability, type Strategy } from './hypothesis.ts';
 
 /** Ranks outputs by log-probability per token, and stops once `wanted` have ended that no live one is ahead of. */
 export function beam(beams: number, wanted: number = beams): Strategy {
@@ -6,22 +6,27 @@ export function beam(beams: number, wanted: number = beams): Strategy {
     width: beams,
     // One spare, since one choice may be the end token. A lone beam that ends needs no replacement.
     choices: beams === 1 ? 1 : beams + 1,
-    begin: (start, endToken) => ({
-      live: [start],
-      finished: [],
-      advance(choices) {
-        const ranked = this.live
-          .flatMap((parent, lane) =>
-            Array.from(choices[lane].tokens, (_, choice) => extend(parent, choices[lane], choice)),
-          )
-          .sort((a, b) => b.logProbability - a.logProbability);
-        this.finished.push(...ranked.slice(0, beams).filter(({ token }) => token === endToken));
-        this.finished.sort((a, b) => meanLogProbability(b) - meanLogProbability(a)).splice(beams);
-        const live = ranked.filter(({ token }) => token !== endToken).slice(0, beams);
-        const last = this.finished.at(wanted - 1);
-        this.live = last && live.every((other) => meanLogProbability(other) <= meanLogProbability(last)) ? [] : live;
-      },
-    }),
+    begin(start, endToken) {
+      const finished: Hypothesis[] = [];
+      return {
+        live: [start],
+        advance(choices) {
+          const ranked = this.live
+            .flatMap((parent, lane) =>
+              Array.from(choices[lane].tokens, (_, choice) => extend(parent, choices[lane], choice)),
+            )
+            .sort((a, b) => b.logProbability - a.logProbability);
+          finished.push(...ranked.slice(0, beams).filter(({ token }) => token === endToken));
+          finished.sort((a, b) => meanLogProbability(b) - meanLogProbability(a));
+          const live = ranked.filter(({ token }) => token !== endToken).slice(0, beams);
+          const last = finished.at(wanted - 1);
+          this.live = last && live.every((other) => meanLogProbability(other) <= meanLogProbability(last)) ? [] : live;
+        },
+        results() {
+          return [...finished, ...this.live].slice(0, wanted);
+        },
+      };
+    },
   };
 }
 

@@ -8,7 +8,7 @@ import { initialWeights, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights } from '../networks/weights.ts';
 import { beam, greedy } from './beam.ts';
 import { Decoder } from './decoder.ts';
-import { sampling } from './sampling.ts';
+import { sampling, samplingGroups } from './sampling.ts';
 
 const [startToken, endToken] = [0, 1];
 const base = transformerOfWidth(128, 12);
@@ -74,6 +74,13 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
       }
     },
   );
+
+  it('returns samples in their own order, however they are grouped', async () => {
+    const options = { samples: 20, seed: 1, temperature: 1, topK: 8 };
+    const draw = async (strategy) => (await fp32.generate([[3, 4, endToken]], strategy))[0].map(({ tokens }) => tokens);
+    const [first, second] = samplingGroups(options);
+    expect([...(await draw(first)), ...(await draw(second))]).toEqual(await draw(sampling(options)));
+  });
 
   it('samples differently for another seed', async () => {
     const sources = [[3, 4, 5, endToken]];

@@ -20,6 +20,9 @@ export interface Output {
   meanLogProbability: number;
 }
 
+/** Asked between steps. */
+export type Stoppable = Pick<AbortSignal, 'throwIfAborted'>;
+
 type Tokens = readonly number[];
 
 /** One item's share of a batch's memory: of the cached keys and values or of the rows of logits, whichever is more. */
@@ -73,7 +76,7 @@ export class Decoder {
     );
   }
 
-  generate(sources: readonly Tokens[], strategy: Strategy, signal?: AbortSignal): Promise<Output[][]> {
+  generate(sources: readonly Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
     const { width } = strategy;
     const loadOf = ({ length }: Tokens): number => load(padded(length) + width * (length + 4), width);
     return inBatches(
@@ -85,7 +88,7 @@ export class Decoder {
   }
 
   /** The mean log-probability per token of each target, given its source. */
-  score(pairs: readonly TokenPair[], signal?: AbortSignal): Promise<number[]> {
+  score(pairs: readonly TokenPair[], signal?: Stoppable): Promise<number[]> {
     const lengthOf = ({ source, target }: TokenPair): number => Math.max(source.length, target.length);
     const loadOf = (pair: TokenPair): number => load(2 * padded(lengthOf(pair)), lengthOf(pair));
     return inBatches(pairs, lengthOf, loadOf, async (group) => {
@@ -107,7 +110,7 @@ export class Decoder {
     await Promise.all([this.programs.encoder.release(), this.programs.step.release()]);
   }
 
-  private async search(sources: Tokens[], strategy: Strategy, signal?: AbortSignal): Promise<Output[][]> {
+  private async search(sources: Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
     const { startToken, endToken, network } = this.config;
     const batch = await Batch.encode(this.programs, sources);
     const start = (): Hypothesis => ({ token: startToken, length: 0, logProbability: 0 });
@@ -128,10 +131,8 @@ export class Decoder {
       }
     }
     batch.release();
-    return searches.map(({ finished, live }) =>
-      [...finished, ...live]
-        .slice(0, strategy.width)
-        .map((end) => ({ tokens: tokensOf(end), meanLogProbability: meanLogProbability(end) })),
+    return searches.map((search) =>
+      search.results().map((end) => ({ tokens: tokensOf(end), meanLogProbability: meanLogProbability(end) })),
     );
   }
 }

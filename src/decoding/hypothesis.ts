@@ -19,9 +19,10 @@ export interface Choices {
 export interface Search {
   /** What the next step extends. The search is over when there is none. */
   live: Hypothesis[];
-  readonly finished: Hypothesis[];
   /** `choices` has one entry for each of `live`. */
   advance(choices: Choices[]): void;
+  /** Includes those still live, if the search was stopped for their length. */
+  results(): Hypothesis[];
 }
 
 export interface Strategy {

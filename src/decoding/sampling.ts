@@ -19,25 +19,38 @@ function draw({ logProbabilities }: Choices, temperature: number, random: Random
   return 0;
 }
 
-/** Independent samples. Each has its own random stream, seeded by its source and its number. */
-export function sampling({ samples, seed, temperature, topK }: SamplingOptions): Strategy {
+/** Independent samples, in order from number `first`. Each has its own random stream, seeded by its source and number. */
+export function sampling({ samples, seed, temperature, topK }: SamplingOptions, first = 0): Strategy {
   return {
     width: samples,
     choices: topK,
     begin(start, endToken, source) {
-      let streams = Array.from({ length: samples }, (_, sample) => seededRandom(seed, sample, ...source));
+      const all = Array.from({ length: samples }, (_, index) => ({
+        end: { ...start },
+        random: seededRandom(seed, first + index, ...source),
+      }));
+      let running = all;
       return {
-        live: streams.map(() => ({ ...start })),
-        finished: [],
+        live: running.map(({ end }) => end),
         advance(choices) {
-          const next = this.live.map((parent, lane) =>
-            extend(parent, choices[lane], draw(choices[lane], temperature, streams[lane])),
-          );
-          this.finished.push(...next.filter(({ token }) => token === endToken));
-          this.live = next.filter(({ token }) => token !== endToken);
-          streams = streams.filter((_, lane) => next[lane].token !== endToken);
+          for (const [lane, sample] of running.entries()) {
+            sample.end = extend(sample.end, choices[lane], draw(choices[lane], temperature, sample.random));
+          }
+          running = running.filter(({ end }) => end.token !== endToken);
+          this.live = running.map(({ end }) => end);
         },
+        results: () => all.map(({ end }) => end),
       };
     },
   };
+}
+
+/** Samples that run together read each other's cache, at a cost that grows with the square of their number. */
+const widestGroup = 16;
+
+export function samplingGroups(options: SamplingOptions): Strategy[] {
+  return Array.from({ length: Math.ceil(options.samples / widestGroup) }, (_, group) => {
+    const first = group * widestGroup;
+    return sampling({ ...options, samples: Math.min(widestGroup, options.samples - first) }, first);
+  });
 }

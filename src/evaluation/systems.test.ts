@@ -12,12 +12,12 @@ test('the random baseline deals out the sources, by the seed', () => {
 });
 
 test("a model decodes greedily for one output, and with the papers' beam of 10 for several", async () => {
-  const generate = vi.fn();
+  const generate = vi.fn(async (texts) => texts.map((text) => [text]));
   await modelOutputs(examples, { generate });
   await modelOutputs(examples, { generate }, { n: 8 });
   expect(generate.mock.calls).toEqual([
     [sources, { strategy: 'greedy', n: 1, seed: 0 }],
     [sources, { strategy: 'beam', n: 8, beams: 10, seed: 0 }],
   ]);
-  await expect(modelOutputs(examples, { generate }, { n: 2, decoding: 'greedy' })).rejects.toThrow(/one output, not 2/);
+  expect(await modelOutputs(examples, { generate })).toEqual(sources.map((source) => [source]));
 });

@@ -1,13 +1,19 @@
-import { InputError } from '../errors.ts';
 import { seededRandom, shuffled } from '../random.ts';
 import type { Baseline, Decoding } from './names.ts';
 import { checkOutputCount, type Example } from './segments.ts';
 
 const PARK_BEAMS = 10;
+/** Sources between reports of progress: enough to batch them well by length. */
+const CHUNK = 2000;
 
 interface Sampling {
   n?: number;
   seed?: number;
+}
+
+interface ModelOptions extends Sampling {
+  decoding?: Decoding;
+  onProgress?: (sourcesDone: number) => void;
 }
 
 /** What evaluation needs of a loaded model. */
@@ -41,21 +47,19 @@ export function baselineOutputs(
 export async function modelOutputs(
   examples: readonly Example[],
   model: Writer,
-  { n = 1, seed = 0, decoding = n === 1 ? 'greedy' : 'beam' }: Sampling & { decoding?: Decoding } = {},
+  { n = 1, seed = 0, decoding = n === 1 ? 'greedy' : 'beam', onProgress }: ModelOptions = {},
 ): Promise<string[][]> {
   const sources = sourcesOf(examples, n);
-  if (decoding === 'greedy' && n > 1)
-    throw new InputError(`Greedy decoding gives one output, not ${n}. Use beam or sample.`);
-  if (decoding !== 'paraphrase') {
-    return model.generate(sources, {
-      strategy: decoding,
-      n,
-      seed,
-      ...(decoding === 'beam' && { beams: Math.max(n, PARK_BEAMS) }),
-    });
-  }
+  const beams = decoding === 'beam' && { beams: Math.max(n, PARK_BEAMS) };
   const outputs: string[][] = [];
-  for await (const { paraphrases } of model.paraphraseMany(sources, { n, seed }))
-    outputs.push(paraphrases.map(({ text }) => text));
+  for (let start = 0; start < sources.length; start += CHUNK) {
+    const chunk = sources.slice(start, start + CHUNK);
+    if (decoding !== 'paraphrase')
+      outputs.push(...(await model.generate(chunk, { strategy: decoding, n, seed, ...beams })));
+    else
+      for await (const { paraphrases } of model.paraphraseMany(chunk, { n, seed }))
+        outputs.push(paraphrases.map(({ text }) => text));
+    onProgress?.(outputs.length);
+  }
   return outputs;
 }

@@ -1,7 +1,7 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InputError } from '../errors.ts';
+import { readJson } from '../files.ts';
 import { type Tokenise, wordByWord } from '../metrics/tokens.ts';
-import { readJson } from '../model/files.ts';
 
 /** BERT's word pieces, from a tokenizer.json. */
 export async function loadWordPieces(path: string): Promise<Tokenise> {

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { InputError } from '../errors.ts';
-import { writeAtomically } from '../model/files.ts';
+import { writeAtomically } from '../files.ts';
 import { GZIP_NAME } from './lines.ts';
 
 const ROWS_PER_WRITE = 1000;

@@ -11,6 +11,7 @@ const token = z.int().check(z.nonnegative());
 
 const ours = z.object({
   network: z.object({
+    architecture: z.literal('transformer'),
     style: z.enum(['post-norm', 't5']),
     activation: z.enum(['relu', 'gated-gelu']),
     embeddings: z.enum(['separate', 'shared', 'tied']),
@@ -56,6 +57,7 @@ function parse<T>(schema: z.ZodMiniType<T>, json: unknown, path: string): T {
 function fromT5(config: z.infer<typeof t5>): ModelConfig {
   return {
     network: {
+      architecture: 'transformer',
       style: 't5',
       activation: config.feed_forward_proj,
       // From version 5, transformers records the distinction under the first name.

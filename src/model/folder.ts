@@ -1,18 +1,18 @@
 // The model folder: config.json, tokenizer.json and one or more safetensors files.
 
 import { existsSync } from 'node:fs';
-import { mkdir, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Arrays, dtypeOf } from '../engine/array.ts';
 import { describe, sameShape } from '../engine/shape.ts';
 import { InputError } from '../errors.ts';
+import { makeFolder, readJson, writeAtomically, writeJson } from '../files.ts';
 import type { WeightSpec } from '../networks/network.ts';
 import { weightSpecs } from '../networks/weight-arrays.ts';
 import { scalesName, sharedAxis } from '../networks/weights.ts';
-import { parseTokeniser, type TokeniserJson } from '../text/tokeniser.ts';
+import { parseTokeniser, piecesOf, type TokeniserJson } from '../text/tokeniser.ts';
 import { formatVersion, parseConfig } from './config.ts';
-import { readJson, writeAtomically, writeJson } from './files.ts';
 import { modelFile } from './hub.ts';
 import { readSafetensors, writeSafetensors } from './safetensors.ts';
 import type { StoredModel } from './stored-model.ts';
@@ -56,6 +56,9 @@ export async function loadModel(model: string = embeddedModel): Promise<StoredMo
   const specs = weightSpecs(config.network);
   const weights = imported ? await importT5Weights(stored, specs, config.network) : stored;
   checkWeights(weights, specs, model);
+  if (Math.max(piecesOf(tokeniser).length - 1, config.startToken, config.endToken) >= config.network.vocabulary) {
+    throw new InputError(`${model} is damaged: its tokeniser or config.json has tokens that its weights do not.`);
+  }
   return { config, weights, tokeniser };
 }
 
@@ -79,7 +82,7 @@ export async function saveModel(
   model: StoredModel,
   shardBytes = Number.POSITIVE_INFINITY,
 ): Promise<void> {
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   const shards = inShards(model.weights, shardBytes);
   for (const [index, arrays] of shards.entries()) {
     const name = shards.length === 1 ? 'model' : `model-${index + 1}-of-${shards.length}`;

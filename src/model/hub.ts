@@ -3,9 +3,9 @@ import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { InputError, messageOf } from '../errors.ts';
-import { writeAtomically } from './files.ts';
+import { writeAtomically } from '../files.ts';
 
-// The owner is required, so that a mistyped folder name is not sent to the hub.
+// An id needs an owner who is not also a folder here, which keeps most mistyped paths away from the hub.
 const hubId = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /** The local path of one file of a model folder, or of a Hugging Face model, which is downloaded once. */
@@ -25,6 +25,7 @@ export async function modelFile(model: string, name: string): Promise<string> {
 
 async function download(model: string, name: string, path: string): Promise<void> {
   const { HF_ENDPOINT, HF_TOKEN } = process.env;
+  console.error(`Downloading ${name} of ${model} from Hugging Face.`);
   const response = await fetch(`${HF_ENDPOINT || 'https://huggingface.co'}/${model}/resolve/main/${name}`, {
     headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {},
   }).catch((error: Error) => {
@@ -35,5 +36,7 @@ async function download(model: string, name: string, path: string): Promise<void
   }
   if (!response.ok || !response.body) throw new Error(`Downloading ${model} failed with HTTP ${response.status}.`);
   await mkdir(dirname(path), { recursive: true });
-  await writeAtomically(path, response.body);
+  await writeAtomically(path, response.body).catch((error) => {
+    throw new Error(`The download of ${model} did not finish: ${messageOf(error)}`);
+  });
 }

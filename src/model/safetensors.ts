@@ -3,7 +3,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { type Arrays, arrayTypes, bytesOf, type DType, dtypeOf, type NdArray, sizeOf } from '../engine/array.ts';
 import { InputError, messageOf } from '../errors.ts';
-import { writeAtomically } from './files.ts';
+import { writeAtomically } from '../files.ts';
 
 const typeNames: Record<DType, string> = { float32: 'F32', int32: 'I32', int64: 'I64', int8: 'I8', uint8: 'U8' };
 

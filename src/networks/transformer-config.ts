@@ -1,4 +1,5 @@
 export interface TransformerConfig {
+  architecture: 'transformer';
   /**
    * `post-norm` is the original Transformer, as Yu et al. use it: layer norm after each block, biases and learned
    * positions. `t5` has RMS norm before each block, no biases and relative positions.
@@ -28,6 +29,7 @@ export const maxTokens = 256;
 export function transformerOfWidth(width: number, vocabulary: number): TransformerConfig {
   const layers = Math.max(1, Math.round((6 * width) / 512));
   return {
+    architecture: 'transformer',
     style: 'post-norm',
     activation: 'relu',
     embeddings: 'separate',

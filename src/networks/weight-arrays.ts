@@ -71,6 +71,28 @@ export async function inPrecision(
   return converted;
 }
 
+/**
+ * Weights in fp32, ready to be trained. One stored in int8 is put at a random place within its rounding step: from the
+ * step's centre, any update under half a step would be rounded away when the model is next loaded. This way, such updates
+ * survive in proportion, and an unchanged weight rounds back to what it was.
+ */
+export function unrounded(arrays: Arrays, specs: readonly WeightSpec[]): Arrays {
+  const restore = (spec: WeightSpec): NdArray => {
+    const [stored, scales] = [arrays[spec.name], arrays[scalesName(spec.name)]?.data as Float32Array | undefined];
+    if (!scales) return stored;
+    const random = seededRandom(spec.name);
+    const [byColumn, columns] = [sharedAxis(spec) === 0, spec.shape[1]];
+    const data = new Float32Array(stored.data as Int8Array);
+    for (let at = 0; at < data.length; at++) {
+      // The largest value sets the scale, so it stays where it is.
+      const offset = Math.abs(data[at]) === fullRange ? 0 : 0.999 * (random() - 0.5);
+      data[at] = (data[at] + offset) * scales[byColumn ? at % columns : Math.floor(at / columns)];
+    }
+    return { shape: spec.shape, data };
+  };
+  return Object.fromEntries(specs.map((spec) => [spec.name, restore(spec)]));
+}
+
 /** Folds adapters into fp32 weights, which leaves an ordinary model that decodes at full speed. */
 export async function withAdaptersMerged(
   arrays: Arrays,

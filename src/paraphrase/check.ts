@@ -6,7 +6,7 @@ import { wordsOf } from '../text/words.ts';
 const literal = /\S*(?:\p{Nd}|@\w|:\/\/)\S*/gu;
 /** A capital that does not merely start a sentence: Tartu, NASA, iPad. */
 const name = /(?<=[\p{L}\p{N},] )\p{Lu}[\p{L}\p{M}]+|(?<!\p{L})\p{L}+\p{Lu}\p{L}*/gu;
-const negation = /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|.+n't)$/;
+const negation = /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable)$/;
 
 function literalsOf(text: string): string {
   // In scripts without spaces, the letters around a number are not part of it.
@@ -39,7 +39,7 @@ function losesPrefix(text: string, other: string): boolean {
 }
 
 function isNegated(text: string): boolean {
-  return wordsOf(text).some((word) => negation.test(word));
+  return /n['’]t\b/i.test(text) || wordsOf(text).some((word) => negation.test(word));
 }
 
 /** How often the most repeated pair of neighbouring words occurs. */

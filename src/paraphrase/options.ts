@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { beam, greedy } from '../decoding/beam.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
-import { sampling } from '../decoding/sampling.ts';
+import { samplingGroups } from '../decoding/sampling.ts';
 import { InputError } from '../errors.ts';
 import {
   checked,
@@ -42,7 +42,7 @@ export function paraphraseOptions(options: ParaphraseOptions): Required<Paraphra
   return { n, seed, keep };
 }
 
-export function strategyFor(options: GenerateOptions): Strategy {
+export function strategiesFor(options: GenerateOptions): Strategy[] {
   const {
     strategy,
     n = 1,
@@ -51,11 +51,11 @@ export function strategyFor(options: GenerateOptions): Strategy {
     temperature = 1,
     topK = 50,
   } = checked(generateSchema, options);
-  if (strategy === 'sample') return sampling({ samples: n, seed, temperature, topK });
+  if (strategy === 'sample') return samplingGroups({ samples: n, seed, temperature, topK });
   if (strategy === 'beam' && beams < n) throw new InputError(`${beams} beams cannot give ${n} outputs.`);
   if (strategy !== 'beam' && n > 1)
     throw new InputError('Greedy decoding gives one output. Use beam or sample for more.');
-  return strategy === 'beam' ? beam(beams, n) : greedy;
+  return [strategy === 'beam' ? beam(beams, n) : greedy];
 }
 
 export function checkTexts(texts: readonly string[]): void {

@@ -1,16 +1,17 @@
 // The pipeline on one loaded model: generate → check → score → select. It runs on the thread that calls it.
 
-import { Decoder, type Output } from '../decoding/decoder.ts';
-import { sampling } from '../decoding/sampling.ts';
+import { Decoder, type Output, type Stoppable } from '../decoding/decoder.ts';
+import type { Strategy } from '../decoding/hypothesis.ts';
+import { samplingGroups } from '../decoding/sampling.ts';
 import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
 import { loadModel } from '../model/folder.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { seededRandom } from '../random.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
-import { wordDistance, wordsOf } from '../text/words.ts';
+import { plain, wordDistance, wordsOf } from '../text/words.ts';
 import { keepsTheFacts } from './check.ts';
-import { checkTexts, loadOptions, paraphraseOptions, strategyFor } from './options.ts';
+import { checkTexts, loadOptions, paraphraseOptions, strategiesFor } from './options.ts';
 import { select } from './select.ts';
 import type { GenerateOptions, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
 
@@ -31,6 +32,11 @@ interface Job {
 
 const rounded = (score: number): number => Math.round(score * 1000) / 1000;
 
+/** Gives kept strings back the quotes and spaces that they were given with. */
+function respelt(text: string, keep: readonly string[]): string {
+  return keep.reduce((result, kept) => result.split(plain(kept)).join(kept.trim()), text);
+}
+
 export class Paraphraser {
   private constructor(
     private readonly tokeniser: Tokeniser,
@@ -47,23 +53,23 @@ export class Paraphraser {
     return new Paraphraser(tokeniser, decoder, model.config.endToken);
   }
 
-  async paraphrase(texts: readonly string[], options: ParaphraseOptions = {}, signal?: AbortSignal): Promise<Result[]> {
+  async paraphrase(texts: readonly string[], options: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
     checkTexts(texts);
     const { n, seed, keep } = paraphraseOptions(options);
     const jobs = texts.map((text) => this.jobFor(text));
     for (const [round, temperature] of temperatures.entries()) {
       const short = jobs.filter(({ refusal, accepted }) => !refusal && accepted.length < n);
       const roundSeed = seededRandom(seed, round)();
-      const strategy = sampling({ samples: Math.max(8, 2 * n + 2), seed: roundSeed, temperature, topK: 10 });
-      const outputs = await this.decoder.generate(
+      const strategies = samplingGroups({ samples: Math.max(8, 2 * n + 2), seed: roundSeed, temperature, topK: 10 });
+      const outputs = await this.decode(
         short.map(({ tokens }) => tokens),
-        strategy,
+        strategies,
         signal,
       );
-      await this.judge(short, outputs, keep, signal);
+      await this.judge(short, outputs, keep.map(plain), signal);
     }
     return jobs.map(({ accepted, refusal }, index) => {
-      const paraphrases = select(accepted, n);
+      const paraphrases = select(accepted, n).map((chosen) => ({ ...chosen, text: respelt(chosen.text, keep) }));
       const shortfall =
         refusal ?? `Found ${paraphrases.length} of ${n}: the other attempts repeated a wording or risked the meaning.`;
       return { source: texts[index], paraphrases, ...(paraphrases.length < n && { shortfall }) };
@@ -71,20 +77,32 @@ export class Paraphraser {
   }
 
   /** The decoder's own outputs, unchecked. */
-  async generate(texts: readonly string[], options: GenerateOptions = {}, signal?: AbortSignal): Promise<string[][]> {
+  async generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
     checkTexts(texts);
-    const strategy = strategyFor(options);
+    const strategies = strategiesFor(options);
     const sources = texts.map((text) => {
       const tokens = this.encode(text);
-      if (!tokens) throw new InputError(`"${text.slice(0, 40)}…" is longer than the limit of ${maxTokens} tokens.`);
+      if (!tokens)
+        throw new InputError(
+          `${JSON.stringify(`${text.slice(0, 60)}…`)} is longer than the limit of ${maxTokens} tokens.`,
+        );
       return tokens;
     });
-    const outputs = await this.decoder.generate(sources, strategy, signal);
-    return outputs.map((ranked) => ranked.slice(0, options.n ?? 1).map((output) => this.textOf(output)));
+    const outputs = await this.decode(sources, strategies, signal);
+    return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
   }
 
   dispose(): Promise<void> {
     return this.decoder.release();
+  }
+
+  private async decode(sources: number[][], strategies: Strategy[], signal?: Stoppable): Promise<Output[][]> {
+    const outputs: Output[][] = sources.map(() => []);
+    for (const strategy of strategies) {
+      for (const [row, more] of (await this.decoder.generate(sources, strategy, signal)).entries())
+        outputs[row].push(...more);
+    }
+    return outputs;
   }
 
   /** Undefined if the text is too long. */
@@ -98,8 +116,8 @@ export class Paraphraser {
   }
 
   private jobFor(given: string): Job {
-    const text = given.trim().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-    const tokens = this.encode(text);
+    const text = plain(given);
+    const tokens = this.encode(given);
     const refused = (refusal: string): Job => ({ text, tokens: [], seen: new Set(), accepted: [], refusal });
     if (!tokens)
       return refused(`The text is longer than the limit of ${maxTokens} tokens. Give one sentence at a time.`);
@@ -109,13 +127,18 @@ export class Paraphraser {
   }
 
   /** Adds to each job those of its outputs that are new, pass the rules and lead back to the source. */
-  private async judge(jobs: Job[], outputs: Output[][], keep: readonly string[], signal?: AbortSignal): Promise<void> {
+  private async judge(jobs: Job[], outputs: Output[][], keep: readonly string[], signal?: Stoppable): Promise<void> {
     const candidates = jobs.flatMap((job, index) =>
       outputs[index].flatMap((output) => {
         const text = this.textOf(output);
         const words = wordsOf(text);
         const ended = output.tokens.at(-1) === this.endToken;
-        if (!ended || words.length === 0 || job.seen.has(words.join(' ')) || !keepsTheFacts(job.text, text, keep))
+        if (
+          !ended ||
+          words.length === 0 ||
+          job.seen.has(words.join(' ')) ||
+          !keepsTheFacts(job.text, plain(text), keep)
+        )
           return [];
         job.seen.add(words.join(' '));
         return [{ job, output, text, words }];

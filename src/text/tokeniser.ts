@@ -1,5 +1,6 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InputError, messageOf } from '../errors.ts';
+import { plain } from './words.ts';
 
 /** The parts of Hugging Face's tokenizer.json that we read. The rest is carried along. */
 export interface TokeniserJson {
@@ -70,7 +71,9 @@ export class Tokeniser {
   }
 
   encode(text: string): number[] {
-    return this.library.encode(text.trim().replace(/\s+/g, ' ')).ids;
+    const { ids } = this.library.encode(text.trim().replace(/\s+/g, ' '));
+    // A vocabulary without curly quotes can still read them as straight ones.
+    return this.spells(ids) ? ids : this.library.encode(plain(text)).ids;
   }
 
   decode(ids: readonly number[]): string {

@@ -1,8 +1,13 @@
-const word = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Thai}]|[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}]+)?/gu;
+import { wordsOfAnyScript } from '../metrics/tokens.ts';
 
-/** Lower-cased, without punctuation. In scripts written without spaces, each character counts as a word. */
-export function wordsOf(text: string): string[] {
-  return text.toLowerCase().replaceAll('’', "'").match(word) ?? [];
+/** With single spaces and straight quotes. */
+export function plain(text: string): string {
+  return text.trim().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** Lower-cased and without punctuation, so that "don't" is the one word "dont". */
+export function wordsOf(text: string): readonly string[] {
+  return wordsOfAnyScript(text.replace(/(?<=\p{L})['’](?=\p{L})/gu, ''));
 }
 
 /** Word edit distance over the longer length: 0 for the same words in the same order, 1 for none in common. */

@@ -2,6 +2,7 @@
 
 import { InputError } from '../errors.ts';
 import type { Pair } from '../formats/pairs.ts';
+import { holdOut } from '../formats/split.ts';
 import type { TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
@@ -12,18 +13,32 @@ export type Notify = (notice: string) => void;
 /** Past this share, the tokeniser or the texts are the wrong ones, and a model of what is left would mislead. */
 const mostSkipped = 1 / 3;
 
+export interface Corpus {
+  train: TokenPair[];
+  valid: TokenPair[];
+}
+
+type Tokenised = Pair & { tokens: TokenPair };
+
 /** Pairs that the model cannot read whole are left out, with a notice: cutting them would teach it to drop words. */
-export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: string, notify: Notify): TokenPair[] {
+export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: string, notify: Notify): Tokenised[] {
   const tokeniser = new Tokeniser(model.tokeniser);
   const encode = (text: string): number[] => [...tokeniser.encode(text), model.config.endToken];
-  let kept = pairs.map(({ source, target }) => ({ source: encode(source), target: encode(target) }));
+  let kept = pairs.map(({ source, target }) => ({
+    source,
+    target,
+    tokens: { source: encode(source), target: encode(target) },
+  }));
 
   const keepIf = (isFine: (ids: number[]) => boolean, fault: string, remedy: string): void => {
-    const fine = kept.filter(({ source, target }) => isFine(source) && isFine(target));
-    const count = `${kept.length - fine.length} of ${pairs.length} ${kind} pairs`;
-    if (kept.length - fine.length > mostSkipped * pairs.length) throw new InputError(`${count} ${fault}. ${remedy}`);
-    if (fine.length < kept.length) notify(`Left out ${count}, which ${fault}.`);
-    kept = fine;
+    const isWhole = ({ tokens }: Tokenised): boolean => isFine(tokens.source) && isFine(tokens.target);
+    const faulty = kept.filter((pair) => !isWhole(pair));
+    if (faulty.length === 0) return;
+    const example = JSON.stringify(faulty[0][isFine(faulty[0].tokens.source) ? 'target' : 'source'].slice(0, 80));
+    const count = `${faulty.length} of ${pairs.length} ${kind} pairs ${fault}, such as ${example}.`;
+    if (faulty.length > mostSkipped * pairs.length) throw new InputError(`${count} ${remedy}`);
+    notify(`${count} They are left out.`);
+    kept = kept.filter(isWhole);
   };
   keepIf(
     (ids) => tokeniser.spells(ids),
@@ -32,4 +47,24 @@ export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: 
   );
   keepIf((ids) => ids.length <= maxTokens, `are longer than ${maxTokens} tokens`, 'Split them into sentences.');
   return kept;
+}
+
+/** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000. */
+export function tokeniseCorpus(
+  train: readonly Pair[],
+  valid: readonly Pair[] | undefined,
+  model: StoredModel,
+  seed: number,
+  notify: Notify,
+): Corpus {
+  const usable = tokenisePairs(train, model, 'training', notify);
+  const parts = valid
+    ? { train: usable, valid: tokenisePairs(valid, model, 'validation', notify) }
+    : holdOut(usable, Math.min(Math.ceil(usable.length / 10), 1000), seed);
+  if (parts.valid.length === 0) {
+    throw new InputError(
+      'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
+    );
+  }
+  return { train: parts.train.map(({ tokens }) => tokens), valid: parts.valid.map(({ tokens }) => tokens) };
 }

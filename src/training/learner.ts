@@ -49,12 +49,14 @@ export class Learner {
       trained.map(({ tensor }) => tensor),
     );
     const named = Object.fromEntries(specs.map(({ name }, index) => [name, slopes[index]]));
+    // Training rounds fed weights more coarsely than decoding will, so they are measured unrounded.
+    const measured = adapters > 0 ? weights : new FedWeights('fp32');
     const programs = {
       gradients: await Program.compile(
         { loss, norm: globalNorm(slopes), ...named },
         { ...options, resident: Object.keys(named) },
       ),
-      measure: await Program.compile({ losses: objective.losses(new Transformer(network, weights)) }, options),
+      measure: await Program.compile({ losses: objective.losses(new Transformer(network, measured)) }, options),
       optimiser: await Optimiser.create(options),
     };
     const start = adapters > 0 ? initialWeights(specs, seed) : arrays;

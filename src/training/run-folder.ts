@@ -2,12 +2,12 @@
 // model and the settings. Beside it are the best model so far and, until the run ends, its latest checkpoint.
 
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Arrays } from '../engine/array.ts';
 import { InputError, messageOf } from '../errors.ts';
+import { makeFolder, partialSuffix, readJson, writeJson } from '../files.ts';
 import { formatVersion } from '../model/config.ts';
-import { partialSuffix, readJson, writeJson } from '../model/files.ts';
 import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
 import type { Settings } from './settings.ts';
 
@@ -71,9 +71,7 @@ export class RunFolder {
         `${path} holds another run: ${cause}. Repeat that run's command to resume it, or choose a new folder.`,
       );
     }
-    await mkdir(path, { recursive: true }).catch((error) => {
-      throw new InputError(`${path} cannot be created: ${messageOf(error)}`);
-    });
+    await makeFolder(path);
     for (const name of (await readdir(path)).filter(isLeftover)) await rm(join(path, name));
     const record = earlier ?? { otherwordsFormat: formatVersion, fingerprint, settings };
     if (!earlier) await writeJson(join(path, recordName), record);

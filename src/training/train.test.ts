@@ -66,6 +66,34 @@ describe('a toy task', () => {
     ).toEqual(data.valid.map(({ target }) => target));
   });
 
+  it('keeps updates to an int8 model that are smaller than its rounding step, and invents none', async () => {
+    await quantise(at('toy'), at('base'));
+    const changesAt = async (learningRate) => {
+      const out = at(`nudged-${learningRate}`);
+      const inOrder = pairs.map(({ source }) => ({ source, target: source }));
+      await train({
+        pairs: inOrder,
+        valid: inOrder.slice(0, 20),
+        from: at('base'),
+        epochs: 1,
+        learningRate,
+        threads: 1,
+        out,
+      });
+      await quantise(out, `${out}-int8`);
+      const [before, after] = await Promise.all(
+        [at('base'), `${out}-int8`].map(async (folder) => (await loadModel(folder)).weights),
+      );
+      const name = 'decoder.0.feed.in';
+      return (
+        after[name].data.filter((value, index) => value !== before[name].data[index]).length / before[name].data.length
+      );
+    };
+    expect(await changesAt(0)).toBe(0);
+    // Each weight moves by at most 2e-4 in all, a tenth of a step.
+    expect(await changesAt(2e-5)).toBeGreaterThan(0.01);
+  });
+
   it('keeps the best model when later steps are worse', async () => {
     const wrong = pairs.map(({ source }) => ({ source, target: 'big big' }));
     const { best, history } = await train({
@@ -126,6 +154,25 @@ it('stops when the loss is no longer finite, and leaves a model that loads', asy
   );
   const { weights } = await loadModel(at('diverged'));
   expect(Object.values(weights).every(({ data }) => data.every(Number.isFinite))).toBe(true);
+});
+
+it('leaves out a stray pair that it cannot spell, wherever the split would have put it', async () => {
+  const few = [...toyPairs(9, 5), { source: 'big 👍', target: 'large' }];
+  for (const seed of [0, 1, 2, 3]) {
+    const notices = [];
+    await train({
+      ...brief,
+      pairs: few,
+      valid: undefined,
+      epochs: 1,
+      seed,
+      out: at(`stray-${seed}`),
+      onNotice: (notice) => notices.push(notice),
+    });
+    expect(notices).toEqual([
+      expect.stringContaining('1 of 10 training pairs have characters that the tokeniser lacks, such as "big 👍"'),
+    ]);
+  }
 });
 
 it('leaves a folder that holds something else alone', async () => {

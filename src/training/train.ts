@@ -2,12 +2,11 @@ import { createHash } from 'node:crypto';
 import { bytesOf } from '../engine/array.ts';
 import { InputError } from '../errors.ts';
 import { type Pair, readPairs } from '../formats/pairs.ts';
-import { holdOut } from '../formats/split.ts';
-import type { TokenPair } from '../methods/objective.ts';
 import { embeddedModel, loadModel, loadTokeniser } from '../model/folder.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { newModel, trimModel } from '../model/vocabulary.ts';
-import { tokenisePairs } from './corpus.ts';
+import { unrounded, weightSpecs } from '../networks/weight-arrays.ts';
+import { type Corpus, tokeniseCorpus } from './corpus.ts';
 import { Learner } from './learner.ts';
 import { bestOf, runLoop, type Watchers } from './loop.ts';
 import { RunFolder, type Validation } from './run-folder.ts';
@@ -38,19 +37,6 @@ async function pairsOf(given: string | readonly Pair[], name: string): Promise<P
   return given;
 }
 
-async function readData(
-  { pairs, valid }: Pick<TrainOptions, 'pairs' | 'valid'>,
-  seed: number,
-): Promise<{ train: Pair[]; valid: Pair[] }> {
-  const all = await pairsOf(pairs, 'pairs');
-  if (valid !== undefined) return { train: all, valid: await pairsOf(valid, 'valid') };
-  const parts = holdOut(all, Math.min(Math.ceil(all.length / 10), 1000), seed);
-  if (parts.valid.length > 0) return parts;
-  throw new InputError(
-    'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
-  );
-}
-
 async function startingModel(
   { from, tokenizer }: RunOptions,
   settings: Settings,
@@ -59,14 +45,15 @@ async function startingModel(
   const texts = pairs.flatMap(({ source, target }) => [source, target]);
   if (settings.width)
     return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, settings.width, settings.seed);
-  const model = await loadModel(from);
+  const stored = await loadModel(from);
+  const model = { ...stored, weights: unrounded(stored.weights, weightSpecs(stored.config.network)) };
   return settings.trim ? trimModel(model, texts) : model;
 }
 
-function fingerprintOf(settings: Settings, model: StoredModel, data: Record<string, TokenPair[]>): string {
+function fingerprintOf(settings: Settings, model: StoredModel, data: Corpus): string {
   const hash = createHash('sha256').update(JSON.stringify([settings, model.config, model.tokeniser]));
   for (const array of Object.values(model.weights)) hash.update(bytesOf(array));
-  for (const [name, pairs] of Object.entries(data))
+  for (const [name, pairs] of Object.entries({ ...data }))
     for (const { source, target } of pairs) hash.update(`${name} ${source} ${target}`);
   return hash.digest('hex');
 }
@@ -78,17 +65,12 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   await RunFolder.inspect(out);
 
   // In a function of its own, so that the starting weights are not kept alive beside the trained ones.
-  const prepare = async (): Promise<{
-    fingerprint: string;
-    learner: Learner;
-    data: Record<'train' | 'valid', TokenPair[]>;
-  }> => {
-    const texts = await readData({ pairs, valid }, settings.seed);
-    const model = await startingModel(run, settings, [...texts.train, ...texts.valid]);
-    const data = {
-      train: tokenisePairs(texts.train, model, 'training', onNotice),
-      valid: tokenisePairs(texts.valid, model, 'validation', onNotice),
-    };
+  const prepare = async (): Promise<{ fingerprint: string; learner: Learner; data: Corpus }> => {
+    const trainPairs = await pairsOf(pairs, 'pairs');
+    const validPairs = valid === undefined ? undefined : await pairsOf(valid, 'valid');
+    const model = await startingModel(run, settings, [...trainPairs, ...(validPairs ?? [])]);
+    signal?.throwIfAborted();
+    const data = tokeniseCorpus(trainPairs, validPairs, model, settings.seed, onNotice);
     const fingerprint = fingerprintOf(settings, model, data);
     return {
       fingerprint,
@@ -99,7 +81,11 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const { fingerprint, learner, data } = await prepare();
   try {
     const folder = await RunFolder.claim(out, fingerprint, settings);
-    if (folder.finished) onNotice(`${out} already holds this run, finished.`);
+    if (folder.finished) {
+      // Fails if the model has since been removed or damaged.
+      await loadModel(out);
+      onNotice(`${out} already holds this run, finished.`);
+    }
     const history =
       folder.finished ?? (await runLoop(learner, data, settings, folder, { signal, onProgress, onNotice }));
     await folder.finish(history);

@@ -1,6 +1,7 @@
 // The thread that holds a model, since the runtime blocks whichever thread runs it. It answers calls in order.
 
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Stoppable } from '../decoding/decoder.ts';
 import { InputError } from '../errors.ts';
 import { Paraphraser } from '../paraphrase/paraphraser.ts';
 import type { GenerateOptions, LoadOptions, ParaphraseOptions } from '../paraphrase/types.ts';
@@ -11,29 +12,41 @@ const methods = {
   async load(options: LoadOptions): Promise<void> {
     paraphraser = await Paraphraser.load(options);
   },
-  paraphrase: (texts: readonly string[], options: ParaphraseOptions, signal?: AbortSignal) =>
+  paraphrase: (texts: readonly string[], options: ParaphraseOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).paraphrase(texts, options, signal),
-  generate: (texts: readonly string[], options: GenerateOptions, signal?: AbortSignal) =>
+  generate: (texts: readonly string[], options: GenerateOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).generate(texts, options, signal),
   dispose: async (): Promise<void> => paraphraser?.dispose(),
 };
 
+/** Shared memory, because an exiting process runs no more of its event loop. */
+export type ExitFlags = Record<'exiting' | 'busy', Int32Array>;
 export type Methods = typeof methods;
 /** Without a method, it aborts the call of that id. */
 export type Request = { id: number; method?: keyof Methods; args?: unknown[] };
 export type Reply = { id: number; value?: unknown; error?: Error; isInputError?: boolean };
 
+const { exiting, busy }: ExitFlags = workerData;
 const running = new Map<number, AbortController>();
 let queue = Promise.resolve();
 
-async function answer({ id, method, args = [] }: Request, signal: AbortSignal): Promise<Reply> {
+async function answer({ id, method, args = [] }: Request, aborted: AbortSignal): Promise<Reply> {
+  const signal: Stoppable = {
+    throwIfAborted() {
+      if (Atomics.load(exiting, 0)) throw new Error('The process is exiting.');
+      aborted.throwIfAborted();
+    },
+  };
   try {
+    Atomics.store(busy, 0, 1);
     signal.throwIfAborted();
     return { id, value: await Reflect.apply(methods[method as keyof Methods], undefined, [...args, signal]) };
   } catch (error) {
     return { id, error: error as Error, isInputError: error instanceof InputError };
   } finally {
     running.delete(id);
+    Atomics.store(busy, 0, 0);
+    Atomics.notify(busy, 0);
   }
 }
 

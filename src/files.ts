@@ -1,5 +1,5 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { InputError, messageOf } from '../errors.ts';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { InputError, messageOf } from './errors.ts';
 
 /** Marks a file that was still being written. Only a killed process leaves one behind. */
 export const partialSuffix = '.partial';
@@ -13,6 +13,12 @@ export async function writeAtomically(path: string, content: Parameters<typeof w
   } finally {
     await rm(partial, { force: true });
   }
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true }).catch((error) => {
+    throw new InputError(`${path} cannot be created: ${messageOf(error)}`);
+  });
 }
 
 export function writeJson(path: string, value: unknown): Promise<void> {
