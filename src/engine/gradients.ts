@@ -3,7 +3,7 @@
 import { add } from './arithmetic.ts';
 import { zerosLike } from './layout.ts';
 import { describe, sameShape } from './shape.ts';
-import { dependents, literal, sortedNodes, type Tensor } from './tensor.ts';
+import { dependents, literal, sortedNodes, type Tensor, withGradient } from './tensor.ts';
 
 /** Pulls `seeds`, the gradients of `outputs`, back to `leaves`. Nothing flows past a leaf. */
 export function backpropagate(
@@ -32,6 +32,11 @@ export function backpropagate(
     for (const [index, gradient] of node.backward(incoming).entries()) accumulate(node.inputs[index], gradient);
   }
   return leaves.map((leaf) => found.get(leaf) ?? zerosLike(leaf));
+}
+
+/** `value`, with the gradient that `surrogate` has with respect to `leaves`. The surrogate itself is never computed. */
+export function straightThrough(value: Tensor, surrogate: Tensor, leaves: readonly Tensor[]): Tensor {
+  return withGradient(value, leaves, (gradient) => backpropagate([surrogate], [gradient], leaves));
 }
 
 export function gradients(loss: Tensor, leaves: readonly Tensor[]): Tensor[] {

@@ -67,15 +67,3 @@ it('is exact at the ends of the range, where x86 can saturate, and on a row of z
   const expected = [...Array(32).fill(48), ...Array(32).fill(0)];
   for (const { data } of [fed, frozen]) expect(relativeError(data, expected)).toBeLessThan(1e-6);
 });
-
-it("keeps the long tail of a softmax's gradient", async () => {
-  const [hidden, output] = [input('hidden', [1, 4]), input('output', [4, 2000])];
-  const logits = int8Matmul(hidden, quantise(output, 0), { original: output, feedsSoftmax: true });
-  const tail = floats([-1, ...Array(1999).fill(1 / 1999)], [1, 2000]);
-  const [slope] = gradients(sum(mul(logits, constant(tail))), [hidden]);
-  const result = await evaluate(
-    { slope },
-    { hidden: floats([1, 2, 3, 4], [1, 4]), output: floats(Array(8000).fill(1), [4, 2000]) },
-  );
-  for (const value of result.slope.data) expect(value).toBeCloseTo(0, 3);
-});

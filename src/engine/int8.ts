@@ -4,7 +4,6 @@
 
 import { cast, div, maximum, mul } from './arithmetic.ts';
 import { reshape, transpose } from './layout.ts';
-import { matmul } from './matmul.ts';
 import { reduce } from './reduce.ts';
 import { describe } from './shape.ts';
 import { apply, literal, type Tensor, withGradient } from './tensor.ts';
@@ -73,19 +72,14 @@ interface ProductOptions {
   original?: Tensor;
   /** Promises that x has no negative values, which gains a bit of precision. */
   nonNegative?: boolean;
-  /** A softmax's gradient has a long tail that 8 bits would round away, so it is taken back to x in fp32. */
-  feedsSoftmax?: boolean;
 }
 
 /** x [rows, inputs] times `weight` [inputs, outputs], which has a scale per column. */
-export function int8Matmul(x: Tensor, weight: Quantised, options: ProductOptions = {}): Tensor {
-  const { original, nonNegative, feedsSoftmax } = options;
+export function int8Matmul(x: Tensor, weight: Quantised, { original, nonNegative }: ProductOptions = {}): Tensor {
   const rows = quantiseRows(x, nonNegative);
   return withGradient(multiply(rows, weight), original ? [x, original] : [x], (g) => {
     // Scales cannot vary along the axis that is summed over, so each side hands its own to the gradient.
-    const ofX = feedsSoftmax
-      ? matmul(g, original ?? dequantise(weight), { transposeB: true })
-      : multiply(quantiseRows(mul(g, weight.scales)), { values: transpose(weight.values), scales: literal(1) });
+    const ofX = multiply(quantiseRows(mul(g, weight.scales)), { values: transpose(weight.values), scales: literal(1) });
     if (!original) return [ofX];
     const columns = { values: transpose(rows.values), scales: literal(1), zero: rows.zero };
     return [ofX, multiply(columns, quantise(mul(g, rows.scales), 0))];

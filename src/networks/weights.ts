@@ -2,8 +2,9 @@
 
 import { add } from '../engine/arithmetic.ts';
 import type { Arrays } from '../engine/array.ts';
+import { straightThrough } from '../engine/gradients.ts';
 import { dequantise, int8Matmul, type Quantised, quantise, transposeQuantised } from '../engine/int8.ts';
-import { gather, transpose } from '../engine/layout.ts';
+import { gather } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { constant, input, type Tensor } from '../engine/tensor.ts';
 import type { WeightSpec, Weights } from './network.ts';
@@ -24,20 +25,12 @@ function floatProduct(x: Tensor, weight: Tensor, { role }: WeightSpec): Tensor {
   return matmul(x, weight, { transposeB: role === 'embedding' });
 }
 
-function int8Product(
-  x: Tensor,
-  weight: Quantised,
-  { role }: WeightSpec,
-  nonNegative?: boolean,
-  float?: Tensor,
-): Tensor {
-  const flip = role === 'embedding';
-  const original = float && flip ? transpose(float) : float;
-  return int8Matmul(x, flip ? transposeQuantised(weight) : weight, {
-    original,
-    nonNegative,
-    feedsSoftmax: role !== 'matrix',
-  });
+/** `original` is the float weight that `weight` was rounded from, if that is being trained. */
+function int8Product(x: Tensor, weight: Quantised, spec: WeightSpec, nonNegative?: boolean, original?: Tensor): Tensor {
+  if (spec.role === 'matrix') return int8Matmul(x, weight, { original, nonNegative });
+  // These are logits. A softmax's gradient has a long tail that 8 bits would round away, so it goes back in fp32.
+  const logits = int8Matmul(x, spec.role === 'embedding' ? transposeQuantised(weight) : weight);
+  return straightThrough(logits, floatProduct(x, original ?? dequantise(weight), spec), original ? [x, original] : [x]);
 }
 
 /** Weights as constants. Those stored in int8 are multiplied in int8. */
