@@ -51,8 +51,9 @@ export function trimTokeniser(
     vocab: Array.isArray(vocab)
       ? kept.map((old): [string, number] => vocab[old] ?? [pieces[old], 0])
       : Object.fromEntries(kept.map((old, id) => [pieces[old], id])),
-    merges: merges?.filter((_, index) => needed.has(steps[index].joined)),
-    unk_id: typeof unknown === 'number' ? newId.get(unknown) : unknown,
+    // No key is added, since a model without a type is recognised by its keys.
+    ...(merges && { merges: merges.filter((_, index) => needed.has(steps[index].joined)) }),
+    ...(typeof unknown === 'number' && { unk_id: newId.get(unknown) }),
   };
   const added = json.added_tokens.flatMap((token) =>
     newId.has(token.id) ? [{ ...token, id: newId.get(token.id) as number }] : [],

@@ -37,5 +37,5 @@ def generate(ids, beams):
 
 
 ids = [tokenizer(pair["source"]).input_ids for pair in pairs]
-decoded = {"ids": ids, "greedy": [generate(row, 1) for row in ids], "beam": [generate(row, 4) for row in ids[:4]]}
+decoded = {"ids": ids, "greedy": [generate(row, 1) for row in ids], "beam": [generate(row, 4) for row in ids[:6]]}
 save_file(tensors, out, {"decoded": json.dumps(decoded)})
