@@ -71,3 +71,8 @@ export function toyTokeniser() {
     },
   };
 }
+
+/** The options that train a tiny network from scratch on the toy task. `at` writes a scratch file. */
+export function toyScratchOptions(at) {
+  return ['--from', 'scratch', '--width', '64', '--tokenizer', at('tokenizer.json', JSON.stringify(toyTokeniser()))];
+}

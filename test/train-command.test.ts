@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { jsonLines, scratchFiles } from './scratch-files.ts';
-import { cli, startCli, toyPairs, toyTokeniser } from './support.ts';
+import { cli, startCli, toyPairs, toyScratchOptions } from './support.ts';
 
 const at = scratchFiles();
 const data = [
@@ -10,14 +10,7 @@ const data = [
   '--valid',
   at('valid.jsonl', jsonLines(toyPairs(20, 2))),
 ];
-const scratch = [
-  '--from',
-  'scratch',
-  '--width',
-  '64',
-  '--tokenizer',
-  at('tokenizer.json', JSON.stringify(toyTokeniser())),
-];
+const scratch = toyScratchOptions(at);
 const train = (out) => [
   'train',
   ...data,

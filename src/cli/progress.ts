@@ -26,7 +26,8 @@ export class ProgressDisplay {
 
   update({ step, steps, epoch, pairs, loss, validLoss }: Progress): void {
     const { first } = this;
-    this.loss = first ? 0.95 * this.loss + 0.05 * loss : loss;
+    // Averages over about the last twenty steps.
+    this.loss += (loss - this.loss) / Math.min(1 + step - (first?.step ?? step), 20);
     const shown = { epoch, loss: this.loss.toFixed(3), valid: validLoss.toFixed(3) };
     if (!first) {
       this.first = { time: performance.now(), step };

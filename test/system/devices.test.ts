@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { loadModel } from '../../src/model/folder.ts';
 import { jsonLines, scratchFiles } from '../scratch-files.ts';
-import { cli, relativeError, toyPairs, toyTokeniser } from '../support.ts';
+import { cli, relativeError, toyPairs, toyScratchOptions } from '../support.ts';
 
 const at = scratchFiles();
 const vulkan = {
@@ -16,14 +16,7 @@ const vulkan = {
 };
 const valid = at('valid.jsonl', jsonLines(toyPairs(8, 2)));
 const data = ['--pairs', at('pairs.jsonl', jsonLines(toyPairs(128, 1))), '--valid', valid];
-const scratch = [
-  '--from',
-  'scratch',
-  '--width',
-  '64',
-  '--tokenizer',
-  at('tokenizer.json', JSON.stringify(toyTokeniser())),
-];
+const scratch = toyScratchOptions(at);
 
 async function succeed(args) {
   const { code, stdout, stderr } = await cli(args, '', vulkan);
