@@ -53,7 +53,7 @@ describe('the library', () => {
   });
 
   it('keeps a string with curly quotes as it was typed', async () => {
-    const texts = textsOf(await model.paraphrase('I don’t know where my bike is.', { keep: ['don’t know'], n: 2 }));
+    const texts = textsOf(await model.paraphrase('I don’t know how to fix my bike.', { keep: ['don’t know'], n: 2 }));
     expect(texts).toEqual([expect.stringContaining('don’t know'), expect.stringContaining('don’t know')]);
   });
 

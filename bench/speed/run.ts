@@ -18,7 +18,8 @@ import { trainingRows } from './training.ts';
 const tasks: Record<string, (context: Context) => Row[] | Promise<Row[]>> = {
   adapters: (context) => trainingRows('Fine-tune T5-small adapters', { adapters: 16 }, context),
   'all-weights': (context) => trainingRows('Train all weights, T5-small', {}, context),
-  scratch: (context) => trainingRows('Train all weights, width 256', { from: 'scratch', width: 256 }, context),
+  scratch: (context) =>
+    trainingRows('Train all weights, width 256', { from: 'scratch', width: 256, plain: true }, context),
   greedy: (context) => decodingRows('greedy', context),
   beam: (context) => decodingRows('beam 8', context),
   start: startRows,

@@ -25,10 +25,10 @@ const tolerance = 0.01;
 /** In so short a run, the default share would reach the peak rate in a step or two. */
 const warmup = 0.25;
 
-async function startingModel(pairs: readonly Pair[], { width, seed }: Settings): Promise<[string, StoredModel]> {
+async function startingModel(pairs: readonly Pair[], { width, plain, seed }: Settings): Promise<[string, StoredModel]> {
   if (!width) return [checkpoint, await loadModel(checkpoint)];
   const texts = pairs.flatMap(({ source, target }) => [source, target]);
-  const model = newModel(await loadTokeniser(checkpoint), texts, width, seed);
+  const model = newModel(await loadTokeniser(checkpoint), texts, { width, plain, seed });
   await saveModel(stored('scratch'), model);
   return [stored('scratch'), model];
 }

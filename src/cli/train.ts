@@ -48,11 +48,8 @@ export function trainCommand(): Command {
     .option('--adapters <rank>', 'freeze the weights and train low-rank adapters; 16 is a good rank', wholeNumber(1))
     .option('--trim', "cut a pretrained model's vocabulary down to the corpus")
     .optionsGroup('From scratch:')
-    .option(
-      '--width <number>',
-      "the size dial, a multiple of 64; 512 is Yu et al.'s network (default: 256)",
-      wholeNumber(1),
-    )
+    .option('--width <number>', 'the size dial, a multiple of 64 (default: 256)', wholeNumber(1))
+    .option('--plain', "no copy head and no tied embeddings: at width 512, Yu et al.'s network")
     .option(
       '--tokenizer <source>',
       "a tokenizer.json or a Hugging Face id (default: the embedded model's, for English)",

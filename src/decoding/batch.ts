@@ -9,6 +9,7 @@ import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
 import { Cache } from './cache.ts';
 import type { Choices, Hypothesis } from './hypothesis.ts';
 import type { Programs } from './programs.ts';
+import { Rows } from './rows.ts';
 
 type Tokens = readonly number[];
 
@@ -23,27 +24,20 @@ export class Batch {
 
   private constructor(
     private readonly programs: Programs,
-    private readonly memory: Cache,
-    private readonly memoryBias: Cache,
+    private readonly memory: Rows,
     private readonly past: Cache,
     private readonly expectedSteps: number,
   ) {}
 
   static async encode(programs: Programs, sources: readonly Tokens[]): Promise<Batch> {
-    const { bias, ...memory } = await programs.encoder.run(sequenceFeeds('source', sources, padded(longest(sources))));
-    const [rows, heads, , width] = Object.values(memory)[0].shape;
-    return new Batch(
-      programs,
-      Cache.of(memory),
-      Cache.of({ 'memory.bias': bias }),
-      Cache.empty(programs.pastNames, rows, heads, width),
-      longest(sources) + 2,
-    );
+    const memory = await programs.encoder.run(sequenceFeeds('source', sources, padded(longest(sources))));
+    return new Batch(programs, new Rows(memory), new Cache(programs.cached, sources.length), longest(sources) + 2);
   }
 
   /** The last row takes the removed one's place. */
   remove(row: number): void {
-    for (const cache of [this.memory, this.memoryBias, this.past]) cache.remove(row);
+    this.memory.remove(row);
+    this.past.remove(row);
   }
 
   /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
@@ -127,9 +121,6 @@ export class Batch {
   }
 
   private run(feeds: Arrays, wanted?: string[]): Promise<Arrays> {
-    return this.programs.step.run(
-      { ...feeds, ...this.memory.feeds(), ...this.memoryBias.feeds(), ...this.past.feeds() },
-      wanted,
-    );
+    return this.programs.step.run({ ...feeds, ...this.memory.feeds(), ...this.past.feeds() }, wanted);
   }
 }

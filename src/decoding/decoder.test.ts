@@ -14,6 +14,7 @@ const [startToken, endToken] = [0, 1];
 const base = transformerOfWidth(128, 12);
 const networks = {
   'post-norm': base,
+  copying: transformerOfWidth(128, 12, true),
   t5: { ...base, style: 't5', activation: 'gated-gelu', embeddings: 'tied', positions: 32, reach: 128 },
 };
 const sample = (seed) => sampling({ samples: 3, seed, temperature: 1, topK: 8 });
@@ -88,10 +89,13 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
   });
 });
 
-it('draws tokens in proportion to their tempered probabilities', () => {
+it.each([
+  [0, 0.9],
+  [0.5, 1],
+])('draws tokens by their tempered probabilities, above a share %d of the best', (minShare, expected) => {
   const choices = { tokens: Int32Array.of(5, 6), logProbabilities: Float32Array.of(Math.log(0.6), Math.log(0.2)) };
   const start = { token: startToken, length: 0, logProbability: 0 };
-  const search = sampling({ samples: 4000, seed: 0, temperature: 0.5, topK: 2 }).begin(start, endToken, [7]);
+  const search = sampling({ samples: 4000, seed: 0, temperature: 0.5, topK: 2, minShare }).begin(start, endToken, [7]);
   search.advance(search.live.map(() => choices));
-  expect(search.live.filter(({ token }) => token === 5).length / 4000).toBeCloseTo(0.9, 1.5);
+  expect(search.live.filter(({ token }) => token === 5).length / 4000).toBeCloseTo(expected, 1.5);
 });

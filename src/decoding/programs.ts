@@ -1,7 +1,7 @@
 // The two graphs that every kind of decoding runs: the encoder, and one decoder step over cached keys and values.
 
 import { add } from '../engine/arithmetic.ts';
-import { floats } from '../engine/array.ts';
+import { floats, mapValues } from '../engine/array.ts';
 import { pick, unsqueeze } from '../engine/layout.ts';
 import { logSoftmax } from '../engine/normalise.ts';
 import { Program } from '../engine/program.ts';
@@ -15,24 +15,16 @@ import { hidden, sequenceInputs } from '../networks/sequences.ts';
 export interface Programs {
   encoder: Program;
   step: Program;
-  /** The step's inputs for the cache, and its outputs for the new tokens, under the same names. */
-  pastNames: string[];
+  /** The step's inputs from the cache, and its outputs for the new tokens, go by these names. */
+  cached: Record<string, { heads: number; width: number }>;
 }
 
-function named(name: string, layers: readonly KeysValues[]): Record<string, Tensor> {
-  return Object.fromEntries(
-    layers.flatMap(({ keys, values }, layer) => [
-      [`${name}.${layer}.keys`, keys],
-      [`${name}.${layer}.values`, values],
-    ]),
-  );
-}
+const pastName = (part: keyof KeysValues, layer: number): string => `past.${part}.${layer}`;
 
-function inputsLike(name: string, layers: readonly KeysValues[], time: string): KeysValues[] {
-  return layers.map(({ keys: { shape } }, layer) => ({
-    keys: input(`${name}.${layer}.keys`, shape.with(2, time)),
-    values: input(`${name}.${layer}.values`, shape.with(2, time)),
-  }));
+function cachedInputs(layer: number, own: KeysValues): KeysValues {
+  const inputOf = (part: keyof KeysValues): Tensor =>
+    input(pastName(part, layer), own[part].shape.with(2, 'past.time'));
+  return { keys: inputOf('keys'), values: inputOf('values') };
 }
 
 export async function compilePrograms(
@@ -44,10 +36,10 @@ export async function compilePrograms(
   const target = sequenceInputs('target');
   const keys = total(['past.time', 'target.time']);
   const { logits, layers } = network.decode(
-    { layers: inputsLike('memory', memory.layers, 'source.time'), bias: input('memory.bias', memory.bias.shape) },
+    mapValues(memory, ({ shape, dtype }, name) => input(name, shape, dtype)),
     target,
     {
-      layers: inputsLike('past', memory.layers, 'past.time'),
+      cached: cachedInputs,
       positions: input('positions', target.ids.shape, 'int32'),
       offsets: input('offsets', ['target.time', keys], 'int32'),
       bias: input('past.bias', ['batch', 1, 'target.time', keys]),
@@ -57,10 +49,13 @@ export async function compilePrograms(
   const bans = floats(Array.from({ length: logits.shape[1] as number }, (_, token) => (isAllowed(token) ? 0 : hidden)));
   const best = topK(add(logProbabilities, constant(bans)), input('choices', [1], 'int32'));
   const ofLabels = pick(logProbabilities, unsqueeze(input('labels', target.ids.shape, 'int32'), 1));
-  const fresh = named('past', layers);
+  const fresh: Record<string, Tensor> = {};
+  for (const [layer, { keys, values }] of layers.entries()) {
+    Object.assign(fresh, { [pastName('keys', layer)]: keys, [pastName('values', layer)]: values });
+  }
   return {
-    encoder: await Program.compile({ ...named('memory', memory.layers), bias: memory.bias }, runtime),
+    encoder: await Program.compile(memory, runtime),
     step: await Program.compile({ ...fresh, tokens: best.indices, logProbabilities: best.values, ofLabels }, runtime),
-    pastNames: Object.keys(fresh),
+    cached: mapValues(fresh, ({ shape }) => ({ heads: shape[1] as number, width: shape[3] as number })),
   };
 }

@@ -7,10 +7,14 @@ export interface SamplingOptions {
   temperature: number;
   /** Draws come from this many likeliest tokens. */
   topK: number;
+  /** And only from those with at least this share of the likeliest one's probability (min-p). Default: 0. */
+  minShare?: number;
 }
 
-function draw({ logProbabilities }: Choices, temperature: number, random: Random): number {
-  const weights = Array.from(logProbabilities, (value) => Math.exp((value - logProbabilities[0]) / temperature));
+function draw({ logProbabilities }: Choices, { temperature, minShare = 0 }: SamplingOptions, random: Random): number {
+  const weights = Array.from(logProbabilities, (value) => Math.exp(value - logProbabilities[0])).map((share) =>
+    share < minShare ? 0 : share ** (1 / temperature),
+  );
   let remaining = random() * weights.reduce((a, b) => a + b);
   for (const [choice, weight] of weights.entries()) {
     remaining -= weight;
@@ -20,7 +24,8 @@ function draw({ logProbabilities }: Choices, temperature: number, random: Random
 }
 
 /** Independent samples, in order from number `first`. Each has its own random stream, seeded by its source and number. */
-export function sampling({ samples, seed, temperature, topK }: SamplingOptions, first = 0): Strategy {
+export function sampling(options: SamplingOptions, first = 0): Strategy {
+  const { samples, seed, topK } = options;
   return {
     width: samples,
     choices: topK,
@@ -34,7 +39,7 @@ export function sampling({ samples, seed, temperature, topK }: SamplingOptions, 
         live: running.map(({ end }) => end),
         advance(choices) {
           for (const [lane, sample] of running.entries()) {
-            sample.end = extend(sample.end, choices[lane], draw(choices[lane], temperature, sample.random));
+            sample.end = extend(sample.end, choices[lane], draw(choices[lane], options, sample.random));
           }
           running = running.filter(({ end }) => end.token !== endToken);
           this.live = running.map(({ end }) => end);

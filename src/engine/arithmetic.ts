@@ -97,7 +97,7 @@ export function gelu(x: Tensor): Tensor {
 }
 
 /** 1 where x is above zero and 0 elsewhere. A steep clipped line is much faster here than a comparison and a cast. */
-function isPositive(x: Tensor): Tensor {
+export function isPositive(x: Tensor): Tensor {
   return apply('HardSigmoid', [x], { attributes: { alpha: { float: 1e38 }, beta: { float: 0 } } });
 }
 

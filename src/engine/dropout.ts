@@ -3,11 +3,11 @@
 // fixed table, chosen by a hash of the key.
 
 import { type Random, seededRandom, shuffled } from '../random.ts';
-import { add, mul, remainder } from './arithmetic.ts';
+import { add, isPositive, mul, relu, remainder } from './arithmetic.ts';
 import { type Arrays, floats, ints } from './array.ts';
 import { gather, range, reshape } from './layout.ts';
 import { factors, product } from './shape.ts';
-import { constant, input, literal, type Tensor } from './tensor.ts';
+import { constant, input, literal, type Tensor, withGradient } from './tensor.ts';
 
 /** Prime, so that every stride visits every row. */
 const tableRows = 1021;
@@ -18,7 +18,11 @@ export class Dropout {
   private readonly tables = new Map<number, Tensor>();
   private sites = 0;
 
-  constructor(private readonly rate: number) {}
+  private readonly keptRows: number;
+
+  constructor(private readonly rate: number) {
+    this.keptRows = Math.max(1, Math.round(tableRows * (1 - rate)));
+  }
 
   apply(x: Tensor): Tensor {
     if (this.rate === 0) return x;
@@ -31,6 +35,13 @@ export class Dropout {
     return mul(x, reshape(gather(this.table(width), rows), x.shape, x));
   }
 
+  /** ReLU, then dropout. The result alone shows what passed both, so the mask is not kept for the gradient. */
+  relu(x: Tensor): Tensor {
+    if (this.rate === 0) return relu(x);
+    const y = relu(this.apply(x));
+    return withGradient(y, [x], (g) => [mul(mul(g, isPositive(y)), tableRows / this.keptRows)]);
+  }
+
   /** The key of one step, for every site traced so far. */
   feeds(random: Random): Arrays {
     const keys = Array.from({ length: this.sites * 2 }, () => 1 + Math.floor(random() * (tableRows - 1)));
@@ -40,8 +51,9 @@ export class Dropout {
   /** Every column drops the same share of its rows and averages 1, so no feature is favoured. */
   private table(width: number): Tensor {
     if (!this.tables.has(width)) {
-      const kept = Math.max(1, Math.round(tableRows * (1 - this.rate)));
-      const column = Array.from({ length: tableRows }, (_, row) => (row < kept ? tableRows / kept : 0));
+      const column = Array.from({ length: tableRows }, (_, row) =>
+        row < this.keptRows ? tableRows / this.keptRows : 0,
+      );
       const columns = Array.from({ length: width }, (_, index) => shuffled(column, seededRandom('dropout', index)));
       const values = column.flatMap((_, row) => columns.map((values) => values[row]));
       this.tables.set(width, constant(floats(values, [tableRows, width])));

@@ -6,7 +6,7 @@ import { add, div, exp, gelu, log, maximum, minimum, mul, relu, sigmoid, sqrt, s
 import { floats, ints, item, sizeOf } from './array.ts';
 import { Dropout } from './dropout.ts';
 import { gradients } from './gradients.ts';
-import { broadcastTo, concat, gather, pick, reshape, split, transpose, unsqueeze } from './layout.ts';
+import { broadcastTo, concat, gather, pick, reshape, scatterAdd, split, transpose, unsqueeze } from './layout.ts';
 import { matmul } from './matmul.ts';
 import { crossEntropy, layerNorm, logSoftmax, rmsNorm, softmax } from './normalise.ts';
 import { evaluate, Program } from './program.ts';
@@ -60,6 +60,8 @@ const cases = {
   split: ['a 5', (x) => split(x, 1, [2, 3])[1]],
   'gather with repeats': ['4 b', (x) => gather(x, indices([3, 0, 3, 3, 1, 0], [2, 3]))],
   'pick with repeats': ['2 4', (x) => pick(x, indices([1, 1, 3, 0], [2, 2]))],
+  'scatterAdd with repeats': ['2 4, 2 2', (x, y) => scatterAdd(x, indices([1, 1, 3, 0], [2, 2]), y, 1)],
+  'a table that is also used whole': ['4 b', (x) => mul(gather(x, indices([3, 0, 3], [3])), sum(x, [0]))],
   matmul: ['c a 3, 3 b', (x, y) => matmul(x, y)],
   'matmul, left transposed': ['c 3 a, c 3 b', (x, y) => matmul(x, y, { transposeA: true })],
   'matmul, right transposed': ['a c, b c', (x, y) => matmul(x, y, { transposeB: true })],
@@ -133,7 +135,7 @@ describe('gradients match finite differences', () => {
     const dropout = new Dropout(0.4);
     await checkGradient(
       [['a', 'b', 6]],
-      (x) => dropout.apply(x),
+      (x) => add(dropout.apply(x), dropout.relu(x)),
       (random) => dropout.feeds(random),
     );
   });

@@ -1,7 +1,6 @@
 // Reverse-mode differentiation. A gradient is an ordinary tensor, so it runs in the same graph as its loss.
 
-import { add } from './arithmetic.ts';
-import { zerosLike } from './layout.ts';
+import { addGradients, zerosLike } from './layout.ts';
 import { describe, sameShape } from './shape.ts';
 import { dependents, literal, sortedNodes, type Tensor, withGradient } from './tensor.ts';
 
@@ -22,7 +21,7 @@ export function backpropagate(
       throw new TypeError(`A gradient of ${describe(gradient.shape)} for a tensor of ${describe(tensor.shape)}`);
     }
     const earlier = found.get(tensor);
-    found.set(tensor, earlier ? add(earlier, gradient) : gradient);
+    found.set(tensor, earlier ? addGradients(earlier, gradient) : gradient);
   };
 
   for (const [index, output] of outputs.entries()) accumulate(output, seeds[index]);

@@ -1,6 +1,6 @@
 // Operations that move values without changing them.
 
-import { cast, mul } from './arithmetic.ts';
+import { add, cast, mul } from './arithmetic.ts';
 import { sumToShape } from './reduce.ts';
 import { axisOf, broadcastShape, type Dim, describe, factors, product, type Shape, sameShape, total } from './shape.ts';
 import { apply, createNode, literal, type Tensor } from './tensor.ts';
@@ -73,8 +73,12 @@ export function broadcastTo(x: Tensor, like: Tensor, shape: Shape = like.shape):
   });
 }
 
+const allZero = new WeakSet<Tensor>();
+
 export function zerosLike(x: Tensor): Tensor {
-  return broadcastTo(literal(0, x.dtype), x);
+  const zeros = broadcastTo(literal(0, x.dtype), x);
+  allZero.add(zeros);
+  return zeros;
 }
 
 export function concat(parts: readonly Tensor[], along: number): Tensor {
@@ -112,9 +116,27 @@ export function split(x: Tensor, along: number, dims: Shape, witnesses: readonly
   return parts;
 }
 
-/** For gradients only. It uses ScatterElements, because ScatterND races on repeated indices and loses updates. */
+/** Adds each update to its place in `into` along `axis`. It avoids ScatterND, which races on repeated indices. */
 export function scatterAdd(into: Tensor, indices: Tensor, updates: Tensor, axis: number): Tensor {
-  return apply('ScatterElements', [into, indices, updates], { attributes: { axis, reduction: 'add' } });
+  return apply('ScatterElements', [into, indices, updates], {
+    attributes: { axis, reduction: 'add' },
+    backward: (gradient) => [gradient, undefined, gatherElements(gradient, indices, axis)],
+  });
+}
+
+function gatherElements(x: Tensor, indices: Tensor, axis: number): Tensor {
+  return apply('GatherElements', [x, indices], {
+    shape: indices.shape,
+    attributes: { axis },
+    backward: (gradient) => [scatterAdd(zerosLike(x), indices, gradient, axis)],
+  });
+}
+
+/** Adds two gradients. One that only scatters a few values is scattered into the other, which saves passes over both. */
+export function addGradients(earlier: Tensor, later: Tensor): Tensor {
+  const { op, inputs, attributes } = later.node;
+  const isSparse = op === 'ScatterElements' && allZero.has(inputs[0]);
+  return isSparse ? scatterAdd(earlier, inputs[1], inputs[2], attributes.axis as number) : add(earlier, later);
 }
 
 /** The rows of `table` at `indices`: [...indices, ...row]. */
@@ -136,9 +158,5 @@ export function pick(x: Tensor, indices: Tensor): Tensor {
   if (x.shape.length !== 2 || !sameShape(indices.shape.slice(0, -1), [x.shape[0]])) {
     throw new TypeError(`Cannot pick ${describe(indices.shape)} from ${describe(x.shape)}`);
   }
-  return apply('GatherElements', [x, indices], {
-    shape: indices.shape,
-    attributes: { axis: 1 },
-    backward: (gradient) => [scatterAdd(zerosLike(x), indices, gradient, 1)],
-  });
+  return gatherElements(x, indices, 1);
 }

@@ -15,6 +15,7 @@ const ours = z.object({
     style: z.enum(['post-norm', 't5']),
     activation: z.enum(['relu', 'gated-gelu']),
     embeddings: z.enum(['separate', 'shared', 'tied']),
+    copy: z._default(z.boolean(), false),
     vocabulary: size,
     width: size,
     heads: size,
@@ -62,6 +63,7 @@ function fromT5(config: z.infer<typeof t5>): ModelConfig {
       activation: config.feed_forward_proj,
       // From version 5, transformers records the distinction under the first name.
       embeddings: (config.scale_decoder_outputs ?? config.tie_word_embeddings) ? 'tied' : 'shared',
+      copy: false,
       vocabulary: config.vocab_size,
       width: config.d_model,
       heads: config.num_heads,

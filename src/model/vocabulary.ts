@@ -17,9 +17,13 @@ function usedIds(json: TokeniserJson, texts: Iterable<string>): Set<number> {
   return used;
 }
 
-export function newModel(json: TokeniserJson, texts: Iterable<string>, width: number, seed: number): StoredModel {
+export function newModel(
+  json: TokeniserJson,
+  texts: Iterable<string>,
+  { width, plain, seed }: { width: number; plain?: boolean; seed: number },
+): StoredModel {
   const { tokeniser, kept } = trimTokeniser(json, usedIds(json, texts));
-  const network = transformerOfWidth(width, kept.length + 2);
+  const network = transformerOfWidth(width, kept.length + 2, !plain);
   return {
     config: { network, startToken: kept.length, endToken: kept.length + 1 },
     weights: initialWeights(weightSpecs(network), seed),

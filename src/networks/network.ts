@@ -8,15 +8,13 @@ export interface KeysValues {
   values: Tensor;
 }
 
-/** An encoded source, as each decoder layer reads it. */
-export interface Memory {
-  layers: KeysValues[];
-  bias: Tensor; // [batch, 1, 1, time]
-}
+/** An encoded source: whatever the network's decoder reads, by name. The first axis of each is the batch. */
+export type Memory = Record<string, Tensor>;
 
 /** Earlier decoder steps. A query's keys are the cached ones followed by the target's own. */
 export interface Past {
-  layers: KeysValues[];
+  /** The cached keys and values of a layer, shaped as its `own` are but for their time. */
+  cached(layer: number, own: KeysValues): KeysValues;
   /** Each target token's position in its own text. */
   positions: Tensor; // [tokens]
   /** Key position minus query position. */

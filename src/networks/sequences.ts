@@ -4,7 +4,7 @@
 import { add, cast, mul, sub } from '../engine/arithmetic.ts';
 import { type Arrays, floats, ints } from '../engine/array.ts';
 import { gather, range, reshape, sizesOf, unsqueeze } from '../engine/layout.ts';
-import { product } from '../engine/shape.ts';
+import { type Dim, product } from '../engine/shape.ts';
 import { input, type Tensor, withGradient } from '../engine/tensor.ts';
 
 /** Added to an attention score to hide its key. */
@@ -85,17 +85,16 @@ export class HeadLayout {
   }
 
   /** Padding cells hold arbitrary values, and must not affect the result. */
-  spread(x: Tensor): Tensor {
-    const [tokens, inner] = x.shape;
-    const byHead = reshape(x, [product([tokens, this.heads]), (inner as number) / this.heads]);
+  spread(x: Tensor, width: Dim = (x.shape[1] as number) / this.heads): Tensor {
+    const byHead = reshape(x, [product([x.shape[0], this.heads]), width]);
     return withGradient(gather(byHead, this.tokenOfCell), [x], (g) => [this.pack(g)]);
   }
 
   pack(x: Tensor): Tensor {
-    const width = x.shape[3] as number;
+    const width = x.shape[3];
     const packed = gather(reshape(x, [product(x.shape.slice(0, 3)), width]), this.cellOfToken);
-    return withGradient(reshape(packed, [packed.shape[0], this.heads * width]), [x], (g) => [
-      mul(this.spread(g), unsqueeze(this.sequences.present, 1, 3)),
+    return withGradient(reshape(packed, [packed.shape[0], product([this.heads, width])]), [x], (g) => [
+      mul(this.spread(g, width), unsqueeze(this.sequences.present, 1, 3)),
     ]);
   }
 }

@@ -8,6 +8,8 @@ export interface TransformerConfig {
   activation: 'relu' | 'gated-gelu';
   /** Encoder, decoder and output each have their own; or the first two share; or all three do. */
   embeddings: 'separate' | 'shared' | 'tied';
+  /** Whether it has a copy head. */
+  copy: boolean;
   vocabulary: number;
   width: number;
   heads: number;
@@ -25,14 +27,15 @@ export interface TransformerConfig {
 /** The most tokens in one text, its end token included. */
 export const maxTokens = 256;
 
-/** The size dial: depth, heads and feed-forward width follow the width. At 512 this is Yu et al.'s network. */
-export function transformerOfWidth(width: number, vocabulary: number): TransformerConfig {
+/** The size dial: depth, heads and feed-forward width follow the width. Without `copy`, 512 is Yu et al.'s network. */
+export function transformerOfWidth(width: number, vocabulary: number, copy = false): TransformerConfig {
   const layers = Math.max(1, Math.round((6 * width) / 512));
   return {
     architecture: 'transformer',
     style: 'post-norm',
     activation: 'relu',
-    embeddings: 'separate',
+    embeddings: copy ? 'tied' : 'separate',
+    copy,
     vocabulary,
     width,
     heads: width / 64,

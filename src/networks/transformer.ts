@@ -1,11 +1,12 @@
 // The one Transformer: Yu et al.'s, its smaller siblings, T5 and Flan-T5. Hidden states are packed: [tokens, width].
 
-import { add, cast, gelu, maximum, mul, relu } from '../engine/arithmetic.ts';
+import { add, cast, gelu, maximum, mul } from '../engine/arithmetic.ts';
 import { Dropout } from '../engine/dropout.ts';
 import { concat, gather, split } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { layerNorm, rmsNorm, softmax } from '../engine/normalise.ts';
 import type { Tensor } from '../engine/tensor.ts';
+import { copyableIds, withCopies } from './copy-head.ts';
 import type { Decoded, KeysValues, Memory, Network, Past, WeightSpec, Weights } from './network.ts';
 import { offsetsWithin, relativeBias } from './positions.ts';
 import { HeadLayout, hidden, paddingBias, type Sequences } from './sequences.ts';
@@ -36,10 +37,14 @@ export class Transformer implements Network {
       x = this.block(`encoder.${layer}.feed`, x, (name, h) => this.feedForward(name, h));
     }
     x = this.finish('encoder', x);
-    const layers = Array.from({ length: this.config.decoderLayers }, (_, layer) =>
-      this.keysValues(`decoder.${layer}.cross`, x, layout),
-    );
-    return { layers, bias: padding };
+    const memory: Memory = { padding };
+    for (let layer = 0; layer < this.config.decoderLayers; layer++) {
+      const { keys, values } = this.keysValues(`decoder.${layer}.cross`, x, layout);
+      Object.assign(memory, { [`keys.${layer}`]: keys, [`values.${layer}`]: values });
+    }
+    if (!this.config.copy) return memory;
+    const copyKeys = new HeadLayout(source, 1).spread(this.linear('copy.key', x, this.config.headWidth));
+    return { ...memory, copyKeys, copyIds: copyableIds(source) };
   }
 
   decode(memory: Memory, target: Sequences, past?: Past): Decoded {
@@ -52,14 +57,36 @@ export class Transformer implements Network {
     for (let layer = 0; layer < this.config.decoderLayers; layer++) {
       x = this.block(`decoder.${layer}.self`, x, (name, h) => {
         layers[layer] = this.keysValues(name, h, layout);
-        return this.attend(name, h, layout, past ? [past.layers[layer], layers[layer]] : [layers[layer]], bias);
+        return this.attend(
+          name,
+          h,
+          layout,
+          past ? [past.cached(layer, layers[layer]), layers[layer]] : [layers[layer]],
+          bias,
+        );
       });
       x = this.block(`decoder.${layer}.cross`, x, (name, h) =>
-        this.attend(name, h, layout, [memory.layers[layer]], memory.bias),
+        this.attend(
+          name,
+          h,
+          layout,
+          [{ keys: memory[`keys.${layer}`], values: memory[`values.${layer}`] }],
+          memory.padding,
+        ),
       );
       x = this.block(`decoder.${layer}.feed`, x, (name, h) => this.feedForward(name, h));
     }
-    return { logits: this.output(this.finish('decoder', x)), layers };
+    x = this.finish('decoder', x);
+    const logits = this.output(x);
+    return { logits: this.config.copy ? this.copy(logits, x, memory, target) : logits, layers };
+  }
+
+  private copy(logits: Tensor, x: Tensor, { copyKeys, copyIds }: Memory, target: Sequences): Tensor {
+    const { headWidth } = this.config;
+    const layout = new HeadLayout(target, 1);
+    const queries = layout.spread(mul(this.linear('copy.query', x, headWidth), headWidth ** -0.5));
+    const scores = layout.pack(matmul(queries, copyKeys, { transposeB: true })); // [tokens, source time]
+    return withCopies(logits, scores, gather(copyIds, target.rows));
   }
 
   private block(name: string, x: Tensor, branch: (name: string, x: Tensor) => Tensor): Tensor {
@@ -96,9 +123,9 @@ export class Transformer implements Network {
   private feedForward(name: string, x: Tensor): Tensor {
     const { activation, feedForward, width } = this.config;
     const widened = this.linear(`${name}.in`, x, feedForward);
-    const active =
-      activation === 'relu' ? relu(widened) : mul(gelu(this.linear(`${name}.gate`, x, feedForward)), widened);
-    return this.linear(`${name}.out`, this.dropout.apply(active), width, activation === 'relu');
+    if (activation === 'relu') return this.linear(`${name}.out`, this.dropout.relu(widened), width, true);
+    const gated = mul(gelu(this.linear(`${name}.gate`, x, feedForward)), widened);
+    return this.linear(`${name}.out`, this.dropout.apply(gated), width);
   }
 
   private embed(stack: Stack, ids: Tensor, positions: Tensor): Tensor {
@@ -122,7 +149,7 @@ export class Transformer implements Network {
     const { embeddings, vocabulary, width } = this.config;
     const logits =
       embeddings === 'tied'
-        ? this.weights.project(mul(x, width ** -0.5), this.embedding('decoder'))
+        ? this.weights.project(this.isT5 ? mul(x, width ** -0.5) : x, this.embedding('decoder'))
         : this.weights.project(x, { name: 'output', shape: [width, vocabulary], role: 'output' });
     return this.withBias('output', logits);
   }

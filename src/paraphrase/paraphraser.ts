@@ -16,7 +16,9 @@ import { select } from './select.ts';
 import type { GenerateOptions, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
 
 /** One round of sampling each. A text goes on to the next only while it has too few candidates. */
-const temperatures = [0.9, 1, 1.1];
+const temperatures = [1, 1.3, 1.6];
+/** Tokens far less likely than the best one mostly spell words that do not exist. */
+const leastShare = 0.05;
 const leastMeaning = 0.25;
 /** No token is this long, so a longer text is refused without tokenising it. */
 const mostCharacters = 32 * maxTokens;
@@ -60,7 +62,13 @@ export class Paraphraser {
     for (const [round, temperature] of temperatures.entries()) {
       const short = jobs.filter(({ refusal, accepted }) => !refusal && accepted.length < n);
       const roundSeed = seededRandom(seed, round)();
-      const strategies = samplingGroups({ samples: Math.max(8, 2 * n + 2), seed: roundSeed, temperature, topK: 10 });
+      const strategies = samplingGroups({
+        samples: Math.max(8, 2 * n + 2),
+        seed: roundSeed,
+        temperature,
+        topK: 10,
+        minShare: leastShare,
+      });
       const outputs = await this.decode(
         short.map(({ tokens }) => tokens),
         strategies,

@@ -3,7 +3,7 @@ import type { Paraphrase } from './types.ts';
 
 /** Distance beyond this earns nothing, so that drifting from the source is never rewarded for its own sake. */
 const enoughDistance = 0.5;
-const distanceWeight = 0.5;
+const distanceWeight = 0.3;
 
 /** Takes candidates one by one, for their meaning and their distance from the source and from those already taken. */
 export function select(candidates: readonly Paraphrase[], n: number): Paraphrase[] {

@@ -13,6 +13,7 @@ import { Transformer } from '../networks/transformer.ts';
 import { initialWeights, inPrecision, weightSpecs, withAdaptersMerged } from '../networks/weight-arrays.ts';
 import { AdaptedWeights, FedWeights, type Precision, type TrainedWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
+import { batchesByLength } from './batches.ts';
 import { globalNorm, initialState, Optimiser, type OptimiserOptions } from './optimiser.ts';
 
 export interface LearnerOptions extends OptimiserOptions {
@@ -22,6 +23,9 @@ export interface LearnerOptions extends OptimiserOptions {
   dropout: number;
   seed: number;
 }
+
+/** Small, because each graph keeps the most memory that it has ever needed. */
+const measuredPairs = 16;
 
 export class Learner {
   private constructor(
@@ -49,14 +53,15 @@ export class Learner {
       trained.map(({ tensor }) => tensor),
     );
     const named = Object.fromEntries(specs.map(({ name }, index) => [name, slopes[index]]));
-    // Training rounds fed weights more coarsely than decoding will, so they are measured unrounded.
-    const measured = adapters > 0 ? weights : new FedWeights('fp32');
     const programs = {
       gradients: await Program.compile(
         { loss, norm: globalNorm(slopes), ...named },
         { ...options, resident: Object.keys(named) },
       ),
-      measure: await Program.compile({ losses: objective.losses(new Transformer(network, measured)) }, options),
+      measure: await Program.compile(
+        { losses: objective.losses(new Transformer(network, new FedWeights('fp32'))) },
+        options,
+      ),
       optimiser: await Optimiser.create(options),
     };
     const start = adapters > 0 ? initialWeights(specs, seed) : arrays;
@@ -68,7 +73,8 @@ export class Learner {
   /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or the gradient is not finite. */
   async step(batch: readonly TokenPair[], step: number, rate: number): Promise<number> {
     const { loss, norm, ...slopes } = await this.programs.gradients.run({
-      ...this.feeds(batch),
+      ...this.state,
+      ...this.objective.feeds(batch, this.base.config.startToken),
       ...this.dropout.feeds(seededRandom(this.options.seed, 'dropout', step)),
     });
     if (!Number.isFinite(item(loss) + item(norm))) return Number.NaN;
@@ -77,11 +83,15 @@ export class Learner {
     return item(loss);
   }
 
-  /** The mean loss per token, without dropout. */
-  async measure(batches: readonly TokenPair[][]): Promise<number> {
+  /** The mean loss per token of the model as it would be saved. */
+  async measure(pairs: readonly TokenPair[]): Promise<number> {
     let [total, tokens] = [0, 0];
-    for (const batch of batches) {
-      const { losses } = await this.programs.measure.run(this.feeds(batch));
+    const { weights, config } = await this.model();
+    for (const batch of batchesByLength(pairs, measuredPairs)) {
+      const { losses } = await this.programs.measure.run({
+        ...weights,
+        ...this.objective.feeds(batch, config.startToken),
+      });
       for (const loss of losses.data) total += Number(loss);
       tokens += losses.data.length;
     }
@@ -112,9 +122,5 @@ export class Learner {
   async release(): Promise<void> {
     for (const { onDevice } of Object.values(this.state)) onDevice?.dispose();
     await Promise.all(Object.values(this.programs).map((program) => program.release()));
-  }
-
-  private feeds(batch: readonly TokenPair[]): Arrays {
-    return { ...this.state, ...this.objective.feeds(batch, this.base.config.startToken) };
   }
 }

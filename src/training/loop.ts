@@ -47,7 +47,6 @@ export async function runLoop(
   { signal, onProgress, onNotice }: Watchers,
 ): Promise<Validation[]> {
   const { batchSize, epochs, seed } = settings;
-  const validBatches = batchesByLength(data.valid, batchSize);
   const stepsPerEpoch = batchesByLength(data.train, batchSize).length;
   const steps = stepsPerEpoch * epochs;
 
@@ -58,7 +57,7 @@ export async function runLoop(
     folder.saveCheckpoint({ step, history, lossSum, state: await learner.snapshot() });
   // The model is written before the checkpoint, so a kill between the two only repeats steps.
   const validate = async (): Promise<void> => {
-    const validLoss = await learner.measure(validBatches);
+    const validLoss = await learner.measure(data.valid);
     if (!Number.isFinite(validLoss)) throw diverged(step, folder, history);
     const previous = history.at(-1);
     history.push({ step, trainLoss: previous && lossSum / (step - previous.step), validLoss });

@@ -44,8 +44,10 @@ export interface Settings {
   precision: Precision;
   /** Cut a pretrained model's vocabulary down to the corpus. From scratch this always happens. */
   trim: boolean;
-  /** From scratch: the size dial, a multiple of 64. 512 is Yu et al.'s network. Default: 256. */
+  /** From scratch: the size dial, a multiple of 64. Default: 256. */
   width?: number;
+  /** From scratch: no copy head and no tied embeddings. At width 512 this is Yu et al.'s network. */
+  plain?: boolean;
   /** Steps between validations, which also save a checkpoint. Every epoch ends with one. Default: 500. */
   validateEvery: number;
 }
@@ -73,6 +75,7 @@ const schema = z.partial(
     precision: precisionOption,
     trim: z.boolean(),
     width: wholeBetween(64, 1024).check(z.multipleOf(64, 'a multiple of 64')),
+    plain: z.boolean(),
     validateEvery: wholeBetween(1, 1e9),
     from: z.string(),
     tokenizer: z.string(),
@@ -85,8 +88,10 @@ export function resolveSettings(options: RunOptions): Settings {
   const scratch = given.from === 'scratch';
   if (scratch && given.adapters)
     throw new InputError('Adapters need a trained model to adapt, so they cannot start from scratch.');
-  if (!scratch && (given.width ?? given.tokenizer) !== undefined) {
-    throw new InputError('A width or a tokeniser can be chosen only for a model trained from scratch.');
+  if (!scratch && (given.width ?? given.tokenizer ?? given.plain) !== undefined) {
+    throw new InputError(
+      'A width, a tokeniser or the plain network can be chosen only for a model trained from scratch.',
+    );
   }
   const width = scratch ? (given.width ?? 256) : undefined;
   return {
@@ -106,6 +111,7 @@ export function resolveSettings(options: RunOptions): Settings {
     precision: precisionOf(given),
     trim: given.trim ?? false,
     width,
+    plain: scratch ? (given.plain ?? false) : undefined,
     validateEvery: given.validateEvery ?? 500,
   };
 }

@@ -51,9 +51,9 @@ describe('a toy task', () => {
       ...data,
       from: at('toy-int8'),
       adapters: 8,
-      epochs: 10,
+      epochs: 20,
       dropout: 0,
-      learningRate: 0.01,
+      learningRate: 0.005,
       threads: 1,
       out: at('adapted'),
     });

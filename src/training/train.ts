@@ -44,7 +44,7 @@ async function startingModel(
 ): Promise<StoredModel> {
   const texts = pairs.flatMap(({ source, target }) => [source, target]);
   if (settings.width)
-    return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, settings.width, settings.seed);
+    return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, { ...settings, width: settings.width });
   const stored = await loadModel(from);
   const model = { ...stored, weights: unrounded(stored.weights, weightSpecs(stored.config.network)) };
   return settings.trim ? trimModel(model, texts) : model;
