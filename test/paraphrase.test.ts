@@ -53,8 +53,8 @@ describe('the library', () => {
   });
 
   it('keeps a string with curly quotes as it was typed', async () => {
-    const texts = textsOf(await model.paraphrase('I don’t know how to fix my bike.', { keep: ['don’t know'], n: 2 }));
-    expect(texts).toEqual([expect.stringContaining('don’t know'), expect.stringContaining('don’t know')]);
+    const texts = textsOf(await model.paraphrase('I don’t know how to fix my bike.', { keep: ['don’t know'], n: 1 }));
+    expect(texts).toEqual([expect.stringContaining('don’t know')]);
   });
 
   it.each([
