@@ -12,11 +12,9 @@ export function shareIdentical(outputs: Texts, others: Texts): number {
   return rounded(mean(outputs.map((output, index) => Number(output === others[index]))));
 }
 
-/** The corpus has no German, so `references` are a model's, and `origin` says which. */
 export function decodingQuality(
   { ours, theirs, fp32 }: Record<'ours' | 'theirs' | 'fp32', Texts>,
   references: Texts,
-  origin: string,
 ): Quality {
   const bleuOf = (outputs: Texts): number => {
     const statistics = outputs.map((output, index) =>
@@ -28,7 +26,6 @@ export function decodingQuality(
   return {
     check: `our BLEU on ${ours.length} sentences is within ${tolerance} of our BLEU in fp32`,
     passed: Math.abs(oursBleu - fp32Bleu) <= tolerance,
-    references: origin,
     oursBleu: rounded(oursBleu),
     fp32Bleu: rounded(fp32Bleu),
     theirsBleu: rounded(bleuOf(theirs)),

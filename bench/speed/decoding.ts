@@ -1,15 +1,11 @@
-// T5-small translates into German: of the tasks that it knows, the one whose output is about as long as its input.
-
 import { outputLimit } from '../../src/decoding/decoder.ts';
 import { maxTokens } from '../../src/networks/transformer-config.ts';
 import { decodingQuality, shareIdentical } from './decoding-quality.ts';
-import { checkpoint, nodeSide, pythonSide, quantised, stored } from './programs.ts';
+import { nodeSide, paraphraser, pythonSide, quantised, stored } from './programs.ts';
 import { type Figure, median, type Row, speedRow } from './rows.ts';
 import { atItsBest, type Measured, runSide, type Side, threads, type Work } from './runner.ts';
 import type { DecodingJob, DecodingTiming } from './sides/job.ts';
-import { type Context, sentencesOf } from './task.ts';
-
-const prefix = 'translate English to German: ';
+import { type Context, distinctPairs } from './task.ts';
 
 const strategies = { greedy: 1, 'beam 8': 8 };
 type Strategy = keyof typeof strategies;
@@ -23,13 +19,13 @@ const ourSide: Side = {
   model: quantised,
   settings: [{ precision: 'int8' }],
 };
-const fp32Side: Side = { ...ourSide, model: checkpoint, settings: [{ precision: 'fp32' }] };
+const fp32Side: Side = { ...ourSide, model: paraphraser, settings: [{ precision: 'fp32' }] };
 
 const peers: (Side & { beamSearch?: string })[] = [
   {
     name: 'PyTorch generate',
     command: pythonSide('decode_pytorch'),
-    model: checkpoint,
+    model: paraphraser,
     settings: [{ precision: 'bf16' }, { precision: 'fp32' }],
     beamSearch: 'Each has its default rule: no live beam is ahead of our best finished one, or of their 8 best.',
   },
@@ -74,18 +70,16 @@ function decodeAtOnce(peer: Side, work: Work<DecodingJob>, batchSizes: readonly 
 }
 
 export function decodingRows(strategy: Strategy, { pairs, sizes, cache }: Context): Row[] {
-  const texts = sentencesOf(pairs, sizes.warmUpSentences + sizes.sentences).map((sentence) => prefix + sentence);
-  const warmUp = texts.splice(0, sizes.warmUpSentences);
+  const chosen = distinctPairs(pairs, sizes.warmUpSentences + sizes.sentences);
+  const warmUp = chosen.splice(0, sizes.warmUpSentences).map(({ source }) => source);
+  const [texts, references] = [chosen.map(({ source }) => source), chosen.map(({ target }) => target)];
   const isGreedy = strategy === 'greedy';
   const batchSizes = isGreedy ? sizes.greedyBatches : sizes.beamBatches;
   const all: Work<DecodingJob> = { beams: strategies[strategy], limits, warmUp, requests: [texts] };
   const singles = { ...all, warmUp: warmUp.slice(0, 3), requests: texts.slice(0, sizes.singles).map((text) => [text]) };
 
-  const other: Strategy = isGreedy ? 'beam 8' : 'greedy';
-  const [fp32, references] = [strategy, other].map((name) => {
-    const work = { ...all, beams: strategies[name], warmUp: warmUp.slice(0, 1) };
-    return cache.get([fp32Side, work], () => decode(fp32Side, work)).outputs;
-  });
+  const exact = { ...all, warmUp: warmUp.slice(0, 1) };
+  const fp32 = cache.get([fp32Side, exact], () => decode(fp32Side, exact)).outputs;
 
   const [oursOne, oursAll] = [decode(ourSide, singles), decode(ourSide, all)];
   return peers
@@ -94,7 +88,7 @@ export function decodingRows(strategy: Strategy, { pairs, sizes, cache }: Contex
       const theirsOne = cache.get([peer, singles], () => decodeOneByOne(peer, singles));
       const theirsAll = cache.get([peer, all, batchSizes], () => decodeAtOnce(peer, all, batchSizes));
       const outputs = { ours: oursAll.outputs, theirs: theirsAll.outputs, fp32 };
-      const quality = decodingQuality(outputs, references, `model-made: our fp32 ${other} outputs`);
+      const quality = decodingQuality(outputs, references);
       // A few sentences are too few for BLEU, so they are held to the outputs that were scored.
       const sameAlone = shareIdentical(oursOne.outputs, oursAll.outputs);
       const check = `${quality.check}, and a sentence alone gets the same output`;

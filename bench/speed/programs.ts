@@ -3,6 +3,8 @@
 export const stored = (name: string): string => `.peers/speed/${name}`;
 
 export const checkpoint: string = stored('t5-small');
+/** T5-small fine-tuned to paraphrase, as a transformers checkpoint and as our own int8 folder. */
+export const paraphraser: string = stored('t5-paraphraser');
 export const quantised: string = stored('t5-otherwords');
 
 export const otherwords: string[] = [process.execPath, 'dist/cli/main.js'];

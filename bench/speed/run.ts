@@ -4,15 +4,13 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { decimal } from '../../src/cli/options.ts';
-import { readPairs } from '../../src/formats/pairs.ts';
-import { seededRandom, shuffled } from '../../src/random.ts';
 import { writeResults } from '../results.ts';
 import { Cache } from './cache.ts';
 import { decodingRows } from './decoding.ts';
 import { memoryRows } from './memory.ts';
 import type { Row } from './rows.ts';
 import { startRows } from './start.ts';
-import { type Context, fullSizes, quickSizes } from './task.ts';
+import { benchmarkPairs, type Context, fullSizes, quickSizes } from './task.ts';
 import { trainingRows } from './training.ts';
 
 const tasks: Record<string, (context: Context) => Row[] | Promise<Row[]>> = {
@@ -50,8 +48,8 @@ function print(rows: readonly Row[]): void {
 }
 
 async function run(file: string, { only, quick, reusePeers, ...rest }: Flags): Promise<void> {
-  const pairs = shuffled(await readPairs(file), seededRandom('speed'));
-  execFileSync('bench/speed/setup.sh', { stdio: 'inherit' });
+  const pairs = await benchmarkPairs(file);
+  execFileSync('bench/speed/setup.sh', [file], { stdio: 'inherit' });
   const context = { ...rest, pairs, sizes: quick ? quickSizes : fullSizes, cache: new Cache(reusePeers ?? false) };
   let rows = only ? savedRows() : [];
   for (const name of only ?? names) {

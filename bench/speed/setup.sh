@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Puts in .peers/speed/ what the speed benchmark runs: transformers.js, T5-small in each side's format, and sides/.
+# Puts in .peers/speed/ what the speed benchmark runs: transformers.js, a T5-small paraphraser in each side's format,
+# and sides/. Its argument is the file of pairs.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export ORT_DISABLE_TELEMETRY=1
@@ -20,14 +21,15 @@ once() {
 export_onnx() {
   .peers/bin/python -m venv --system-site-packages --without-pip $store/exporter
   $store/exporter/bin/python -m pip install --quiet --no-compile --no-warn-conflicts optimum-onnx==0.1.0 onnxruntime==1.32.0
-  $store/exporter/bin/python -W ignore bench/speed/export_onnx.py $store/t5-small "$1"
+  $store/exporter/bin/python -W ignore bench/speed/export_onnx.py $store/t5-paraphraser "$1"
 }
 
 scripts/setup-peers.sh
 mkdir -p $store
 once t5-small .peers/bin/hf download --quiet google-t5/t5-small \
   config.json generation_config.json model.safetensors tokenizer.json tokenizer_config.json --local-dir
-once t5-ctranslate2 .peers/bin/ct2-transformers-converter --model $store/t5-small --quantization int8 \
+once t5-paraphraser node_modules/.bin/tsx bench/speed/fine-tune.ts "$1"
+once t5-ctranslate2 .peers/bin/ct2-transformers-converter --model $store/t5-paraphraser --quantization int8 \
   --copy_files tokenizer.json --output_dir
 once t5-onnx export_onnx
 # Its only install script that matters downloads CUDA libraries.
@@ -35,5 +37,5 @@ once transformers-js npm install --ignore-scripts --no-audit --no-fund @huggingf
 
 # These two follow our own code, so they are made afresh.
 rm -rf $store/t5-otherwords $store/build
-node dist/cli/main.js quantise $store/t5-small --out $store/t5-otherwords
+node dist/cli/main.js quantise $store/t5-paraphraser --out $store/t5-otherwords
 node_modules/.bin/tsc -p bench/speed/sides

@@ -1,6 +1,6 @@
 // From the shell's command to its last output, with the files already in the system's cache.
 
-import { checkpoint, otherwords, pythonSide, quantised } from './programs.ts';
+import { otherwords, paraphraser, pythonSide, quantised } from './programs.ts';
 import { type Figure, median, type Row, speedRow } from './rows.ts';
 import { runProcess } from './runner.ts';
 import { type Context, sentencesOf } from './task.ts';
@@ -14,10 +14,10 @@ function timeStarts(command: readonly string[], texts: readonly string[]): Figur
   };
 }
 
-/** The first text only warms that cache. There is no task prefix, whose names our checks would want kept. */
+/** The first text only warms that cache. */
 export function startRows({ pairs, sizes, cache }: Context): Row[] {
   const texts = sentencesOf(pairs, 1 + sizes.starts);
-  const script = [...pythonSide('start_transformers'), checkpoint];
+  const script = [...pythonSide('start_transformers'), paraphraser];
   const ours = timeStarts([...otherwords, 'paraphrase', '--model', quantised], texts);
   const theirs = cache.get([script, texts], () => timeStarts(script, texts));
   return [

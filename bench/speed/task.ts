@@ -1,4 +1,6 @@
-import type { Pair } from '../../src/formats/pairs.ts';
+import { type Pair, readPairs } from '../../src/formats/pairs.ts';
+import { seededRandom, shuffled } from '../../src/random.ts';
+import { plain } from '../../src/text/words.ts';
 import type { Cache } from './cache.ts';
 
 export const fullSizes = {
@@ -37,7 +39,6 @@ export const quickSizes: typeof fullSizes = {
 };
 
 export interface Context {
-  /** Shuffled, the same way each time. */
   pairs: Pair[];
   sizes: typeof fullSizes;
   cache: Cache;
@@ -47,8 +48,21 @@ export interface Context {
   model?: string;
 }
 
+/** The last pairs teach the paraphraser that is decoded with. Tasks draw from the first. */
+export const fineTuningPairs = 4000;
+
+/** Shuffled, the same way each time. */
+export async function benchmarkPairs(file: string): Promise<Pair[]> {
+  return shuffled(await readPairs(file), seededRandom('speed'));
+}
+
+/** Pairs with distinct sources. */
+export function distinctPairs(pairs: readonly Pair[], count: number): Pair[] {
+  const targets = new Map(pairs.map(({ source, target }) => [plain(source), target]));
+  if (targets.size < count) throw new Error(`The corpus has ${targets.size} sources, and ${count} are needed.`);
+  return [...targets].slice(0, count).map(([source, target]) => ({ source, target }));
+}
+
 export function sentencesOf(pairs: readonly Pair[], count: number): string[] {
-  const sentences = [...new Set(pairs.map(({ source }) => source.replace(/\s+/g, ' ')))];
-  if (sentences.length < count) throw new Error(`The corpus has ${sentences.length} sources, and ${count} are needed.`);
-  return sentences.slice(0, count);
+  return distinctPairs(pairs, count).map(({ source }) => source);
 }
