@@ -4,10 +4,10 @@
 // A row's result does not depend on the other rows. Its cache grows by the step count alone, and sources are padded to
 // a multiple of 8, which leaves every vectorised sum in the same order.
 
-import { type Arrays, ints, type NdArray } from '../engine/array.ts';
+import { type Arrays, ints } from '../engine/array.ts';
 import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
 import { Cache } from './cache.ts';
-import type { Choices, Hypothesis } from './hypothesis.ts';
+import { type Choices, chainFrom, type Hypothesis } from './hypothesis.ts';
 import type { Programs } from './programs.ts';
 import { Rows } from './rows.ts';
 
@@ -20,7 +20,8 @@ export function padded(length: number): number {
 }
 
 export class Batch {
-  private steps = 0;
+  /** The cache's slots that earlier steps wrote. */
+  private filled = 0;
 
   private constructor(
     private readonly programs: Programs,
@@ -42,75 +43,31 @@ export class Batch {
 
   /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
   async step(rows: readonly Hypothesis[][], width: number, choices: number): Promise<Choices[][]> {
-    const position = this.steps++;
-    if (position === 0) this.past.grow(stepsPerGrowth * width, this.expectedSteps * width);
-    const { slots } = this.past;
-    const keys = slots + width;
-    const bias = new Float32Array(rows.length * width * keys).fill(hidden);
-    for (const [row, hypotheses] of rows.entries()) {
-      for (const [lane, hypothesis] of hypotheses.entries()) {
-        const start = (row * width + lane) * keys;
-        bias[start + slots + lane] = 0;
-        for (let link = hypothesis.parent; link; link = link.parent) bias[start + (link.slot as number)] = 0;
-        hypothesis.slot = position * width + lane;
-      }
-    }
-    const offsets = Array.from({ length: keys }, (_, key) => (key < slots ? Math.floor(key / width) - position : 0));
-    const count = rows.reduce((sum, { length }) => sum + length, 0);
-    const { tokens, logProbabilities, ...fresh } = await this.run({
-      ...sequenceFeeds(
-        'target',
-        rows.map((hypotheses) => hypotheses.map(({ token }) => token)),
-        width,
-      ),
-      positions: ints(Array(count).fill(position)),
-      offsets: ints(
-        new Int32Array(width * keys).map((_, cell) => offsets[cell % keys]),
-        [width, keys],
-      ),
-      'past.bias': { shape: [rows.length, 1, width, keys], data: bias },
-      choices: ints([choices]),
-      labels: ints(Array(count).fill(0)),
-    });
-    if (position * width === slots) this.past.grow(slots + stepsPerGrowth * width);
-    this.past.write(fresh, position * width);
+    if (this.filled === 0) this.past.grow(stepsPerGrowth * width, this.expectedSteps * width);
+    const { tokens, logProbabilities, ...fresh } = await this.read(
+      rows,
+      width,
+      choices,
+      rows.flat().map(() => 0),
+    );
+    if (this.filled === this.past.slots) this.past.grow(this.filled + stepsPerGrowth * width);
+    this.past.write(fresh, this.filled);
+    this.filled += width;
 
-    let next = 0;
-    const choicesAt = (index: number): Choices => ({
-      tokens: (tokens as NdArray<Int32Array>).data.subarray(index * choices, (index + 1) * choices),
-      logProbabilities: (logProbabilities as NdArray<Float32Array>).data.subarray(
-        index * choices,
-        (index + 1) * choices,
-      ),
+    const choicesAt = (start: number): Choices => ({
+      tokens: (tokens.data as Int32Array).subarray(start, start + choices),
+      logProbabilities: (logProbabilities.data as Float32Array).subarray(start, start + choices),
     });
-    return rows.map((hypotheses) => hypotheses.map(() => choicesAt(next++)));
+    let next = 0;
+    return rows.map((hypotheses) => hypotheses.map(() => choicesAt(choices * next++)));
   }
 
-  /** The log-probability of each row's target, from a first step that reads all its tokens at once. */
-  async score(targets: readonly Tokens[], startToken: number): Promise<number[]> {
-    // WebGPU crashes on an empty input, so the cache has one slot, which is hidden.
+  /** The log-probability of each row's target, from a first step that reads all its prefixes at once. */
+  async score(targets: readonly Tokens[], start: Hypothesis): Promise<number[]> {
+    // WebGPU crashes on an empty input, so the cache has one slot, which nothing reads.
     this.past.grow(1);
-    const keys = padded(1 + longest(targets));
-    const time = keys - 1;
-    const prefixes = sequenceFeeds(
-      'target',
-      targets.map((target) => [startToken, ...target.slice(0, -1)]),
-      time,
-    );
-    const offsets = Array.from({ length: time * keys }, (_, cell) => (cell % keys) - 1 - Math.floor(cell / keys));
-    const mask = offsets.map((offset, cell) => (offset > 0 || cell % keys === 0 ? hidden : 0));
-    const bias = new Float32Array(targets.length * mask.length).map((_, cell) => mask[cell % mask.length]);
-    const { ofLabels } = await this.run(
-      {
-        ...prefixes,
-        positions: prefixes['target.columns'],
-        offsets: ints(offsets, [time, keys]),
-        'past.bias': { shape: [targets.length, 1, time, keys], data: bias },
-        choices: ints([1]),
-        labels: ints(targets.flat()),
-      },
-      ['ofLabels'],
-    );
+    const prefixes = targets.map((target) => chainFrom({ ...start }, target.slice(0, -1)));
+    const { ofLabels } = await this.read(prefixes, padded(1 + longest(targets)) - 1, 1, targets.flat(), ['ofLabels']);
     let next = 0;
     return targets.map((target) => target.reduce((sum) => sum + Number(ofLabels.data[next++]), 0));
   }
@@ -120,7 +77,39 @@ export class Batch {
     this.past.release();
   }
 
-  private run(feeds: Arrays, wanted?: string[]): Promise<Arrays> {
-    return this.programs.step.run({ ...feeds, ...this.memory.feeds(), ...this.past.feeds() }, wanted);
+  /** Runs the decoder on each hypothesis's last token, which sees its own prefix, whether cached or in this step. */
+  private read(
+    rows: readonly Hypothesis[][],
+    width: number,
+    choices: number,
+    labels: Tokens,
+    wanted?: string[],
+  ): Promise<Arrays> {
+    const { filled, past } = this;
+    const firstNewKey = past.slots;
+    const keys = firstNewKey + width;
+    const bias = new Float32Array(rows.length * width * keys).fill(hidden);
+    const offsets = new Int32Array(bias.length);
+    for (const [row, hypotheses] of rows.entries()) {
+      for (const [lane, hypothesis] of hypotheses.entries()) {
+        hypothesis.slot = filled + lane;
+        for (let link: Hypothesis | undefined = hypothesis; link; link = link.parent) {
+          const slot = link.slot as number;
+          const cell = (row * width + lane) * keys + (slot < filled ? slot : firstNewKey + slot - filled);
+          bias[cell] = 0;
+          offsets[cell] = link.length - hypothesis.length;
+        }
+      }
+    }
+    const lastTokens = rows.map((hypotheses) => hypotheses.map(({ token }) => token));
+    const feeds = {
+      ...sequenceFeeds('target', lastTokens, width),
+      positions: ints(rows.flat().map(({ length }) => length)),
+      offsets: { shape: [rows.length, width, keys], data: offsets },
+      'past.bias': { shape: [rows.length, 1, width, keys], data: bias },
+      choices: ints([choices]),
+      labels: ints(labels),
+    };
+    return this.programs.step.run({ ...feeds, ...this.memory.feeds(), ...past.feeds() }, wanted);
   }
 }

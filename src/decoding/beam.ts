@@ -4,8 +4,8 @@ import { extend, type Hypothesis, meanLogProbability, type Strategy } from './hy
 export function beam(beams: number, wanted: number = beams): Strategy {
   return {
     width: beams,
-    // One spare, since one choice may be the end token. A lone beam that ends needs no replacement.
-    choices: beams === 1 ? 1 : beams + 1,
+    // One spare, since one choice may be the end token.
+    choices: beams + 1,
     begin(start, endToken) {
       const finished: Hypothesis[] = [];
       return {
@@ -29,5 +29,3 @@ export function beam(beams: number, wanted: number = beams): Strategy {
     },
   };
 }
-
-export const greedy: Strategy = beam(1);

@@ -6,8 +6,9 @@ import { Transformer } from '../networks/transformer.ts';
 import { transformerOfWidth } from '../networks/transformer-config.ts';
 import { initialWeights, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights } from '../networks/weights.ts';
-import { beam, greedy } from './beam.ts';
+import { beam } from './beam.ts';
 import { Decoder } from './decoder.ts';
+import { greedy } from './greedy.ts';
 import { sampling, samplingGroups } from './sampling.ts';
 
 const [startToken, endToken] = [0, 1];
@@ -63,7 +64,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
       const pairs = outputs.flatMap((ranked, row) =>
         ranked.map(({ tokens }) => ({ source: sources[row], target: tokens })),
       );
-      expect(pairs).toHaveLength(sources.length * strategy.width);
+      expect(pairs).toHaveLength(sources.length * (strategy === greedy ? 1 : 3));
       const losses = supervised.losses(new Transformer(network, new FrozenWeights(model.weights)));
       const remaining = [...(await evaluate({ losses }, supervised.feeds(pairs, startToken))).losses.data];
       const scores = await fp32.score(pairs);
@@ -75,6 +76,19 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
       }
     },
   );
+
+  it('gives the same greedy output with drafts as one token at a time', async () => {
+    const likeliest = sampling({ samples: 1, seed: 0, temperature: 1, topK: 1 });
+    const sources = fc.sample(source, { seed: 3, numRuns: 20 });
+    // A source that holds the model's own output is a draft that is often right.
+    const echoes = (await fp32.generate(sources, likeliest)).map(([{ tokens }]) => [
+      ...tokens.slice(0, 12).filter(isText),
+      endToken,
+    ]);
+    const tokensBy = async (strategy) =>
+      (await fp32.generate([...sources, ...echoes], strategy)).map(([{ tokens }]) => tokens);
+    expect(await tokensBy(greedy)).toEqual(await tokensBy(likeliest));
+  });
 
   it('returns samples in their own order, however they are grouped', async () => {
     const options = { samples: 20, seed: 1, temperature: 1, topK: 8 };

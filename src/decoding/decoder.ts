@@ -77,7 +77,7 @@ export class Decoder {
   }
 
   generate(sources: readonly Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
-    const { width } = strategy;
+    const width = strategy.width / (strategy.tokensPerStep ?? 1);
     const loadOf = ({ length }: Tokens): number => load(padded(length) + width * (length + 4), width);
     return inBatches(
       sources,
@@ -99,7 +99,7 @@ export class Decoder {
       );
       const totals = await batch.score(
         group.map(({ target }) => target),
-        this.config.startToken,
+        this.start(),
       );
       batch.release();
       return totals.map((total, row) => total / group[row].target.length);
@@ -110,21 +110,24 @@ export class Decoder {
     await Promise.all([this.programs.encoder.release(), this.programs.step.release()]);
   }
 
+  private start(): Hypothesis {
+    return { token: this.config.startToken, length: 0, logProbability: 0 };
+  }
+
   private async search(sources: Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
-    const { startToken, endToken, network } = this.config;
+    const { endToken, network } = this.config;
     const batch = await Batch.encode(this.programs, sources);
-    const start = (): Hypothesis => ({ token: startToken, length: 0, logProbability: 0 });
-    const searches = sources.map((source) => strategy.begin(start(), endToken, source));
+    const searches = sources.map((source) => strategy.begin(this.start(), endToken, source));
     const rows = searches.map((search, row) => ({ search, limit: outputLimit(sources[row]) }));
 
-    for (let length = 1; rows.length > 0; length++) {
+    while (rows.length > 0) {
       signal?.throwIfAborted();
-      const live = rows.map(({ search }) => search.live);
+      const live = rows.map(({ search, limit }) => search.live.filter(({ length }) => length < limit));
       const choices = await batch.step(live, strategy.width, Math.min(strategy.choices, network.vocabulary));
       for (let row = rows.length - 1; row >= 0; row--) {
         const { search, limit } = rows[row];
         search.advance(choices[row]);
-        if (search.live.length > 0 && length < limit) continue;
+        if (search.live.some(({ length }) => length < limit)) continue;
         batch.remove(row);
         rows[row] = rows[rows.length - 1];
         rows.pop();

@@ -17,9 +17,9 @@ export interface Choices {
 
 /** The search for one source's outputs. */
 export interface Search {
-  /** What the next step extends. The search is over when there is none. */
+  /** What the next step extends, parents before children. The search is over when there is none. */
   live: Hypothesis[];
-  /** `choices` has one entry for each of `live`. */
+  /** `choices` has one entry for each of `live`, up to the length limit. */
   advance(choices: Choices[]): void;
   /** Includes those still live, if the search was stopped for their length. */
   results(): Hypothesis[];
@@ -28,6 +28,8 @@ export interface Search {
 export interface Strategy {
   /** The most hypotheses alive at once. */
   width: number;
+  /** About how far a step gets, if that is more than one token. */
+  tokensPerStep?: number;
   /** How many choices each needs. */
   choices: number;
   begin(start: Hypothesis, endToken: number, source: readonly number[]): Search;
@@ -36,6 +38,14 @@ export interface Strategy {
 export function extend(parent: Hypothesis, { tokens, logProbabilities }: Choices, choice: number): Hypothesis {
   const logProbability = parent.logProbability + logProbabilities[choice];
   return { token: tokens[choice], parent, length: parent.length + 1, logProbability, slot: undefined };
+}
+
+/** `first`, then its extensions by each of `tokens` in turn, whose probabilities are not yet known. */
+export function chainFrom(first: Hypothesis, tokens: readonly number[]): Hypothesis[] {
+  const chain = [first];
+  for (const token of tokens)
+    chain.push({ token, parent: chain.at(-1), length: first.length + chain.length, logProbability: 0 });
+  return chain;
 }
 
 export function tokensOf(hypothesis: Hypothesis): number[] {

@@ -41,7 +41,7 @@ export async function compilePrograms(
     {
       cached: cachedInputs,
       positions: input('positions', target.ids.shape, 'int32'),
-      offsets: input('offsets', ['target.time', keys], 'int32'),
+      offsets: input('offsets', ['batch', 'target.time', keys], 'int32'),
       bias: input('past.bias', ['batch', 1, 'target.time', keys]),
     },
   );

@@ -43,12 +43,16 @@ export function transposeQuantised({ values, scales }: Quantised): Quantised {
 }
 
 function quantiseRows(x: Tensor, nonNegative = false): QuantisedRows {
-  const zero = nonNegative ? 0 : 128;
-  const scales = nonNegative ? div(reduce('ReduceMax', x, [1]), 255) : div(peaks(x, 1), 127);
+  const rounded = (...scaling: Tensor[]): Tensor =>
+    apply('QuantizeLinear', [x, ...scaling], { dtype: 'uint8', attributes: { axis: 1, block_size: x.shape[1] } });
+  if (nonNegative) {
+    const scales = div(reduce('ReduceMax', x, [1]), 255);
+    return { values: rounded(scales), scales, zero: 0 };
+  }
+  const scales = div(peaks(x, 1), 127);
   // The operator wants a zero point per row. Quantising the scales to nothing makes them without reading a shape.
-  const zeros = apply('QuantizeLinear', [scales, literal(1e38), literal(zero, 'uint8')], { dtype: 'uint8' });
-  const attributes = { axis: 1, block_size: x.shape[1] };
-  return { values: apply('QuantizeLinear', [x, scales, zeros], { dtype: 'uint8', attributes }), scales, zero };
+  const zeros = apply('QuantizeLinear', [scales, literal(1e38), literal(128, 'uint8')], { dtype: 'uint8' });
+  return { values: rounded(scales, zeros), scales, zero: 128 };
 }
 
 function multiply(left: QuantisedRows, right: Quantised): Tensor {

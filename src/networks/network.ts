@@ -18,7 +18,7 @@ export interface Past {
   /** Each target token's position in its own text. */
   positions: Tensor; // [tokens]
   /** Key position minus query position. */
-  offsets: Tensor; // [time, keys]
+  offsets: Tensor; // [batch, time, keys]
   /** Hides the keys that are not a query's own prefix. */
   bias: Tensor; // [batch, 1, time, keys]
 }

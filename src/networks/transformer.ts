@@ -2,7 +2,7 @@
 
 import { add, cast, gelu, maximum, mul } from '../engine/arithmetic.ts';
 import { Dropout } from '../engine/dropout.ts';
-import { concat, gather, split } from '../engine/layout.ts';
+import { concat, gather, split, unsqueeze } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { layerNorm, rmsNorm, softmax } from '../engine/normalise.ts';
 import type { Tensor } from '../engine/tensor.ts';
@@ -50,7 +50,7 @@ export class Transformer implements Network {
   decode(memory: Memory, target: Sequences, past?: Past): Decoded {
     const layout = new HeadLayout(target, this.config.heads);
     const offsets = past?.offsets ?? offsetsWithin(target);
-    const mask = past?.bias ?? mul(cast(maximum(offsets, 0), 'float32'), hidden);
+    const mask = past?.bias ?? unsqueeze(mul(cast(maximum(offsets, 0), 'float32'), hidden), 1);
     const bias = this.withPositions('decoder', mask, offsets);
     const layers: KeysValues[] = [];
     let x = this.embed('decoder', target.ids, past?.positions ?? target.columns);

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { beam, greedy } from '../decoding/beam.ts';
+import { beam } from '../decoding/beam.ts';
+import { greedy } from '../decoding/greedy.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
 import { samplingGroups } from '../decoding/sampling.ts';
 import { InputError } from '../errors.ts';

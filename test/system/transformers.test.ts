@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { beam, greedy } from '../../src/decoding/beam.ts';
+import { beam } from '../../src/decoding/beam.ts';
 import { Decoder } from '../../src/decoding/decoder.ts';
+import { greedy } from '../../src/decoding/greedy.ts';
 import { gradients } from '../../src/engine/gradients.ts';
 import { evaluate } from '../../src/engine/program.ts';
 import { mean } from '../../src/engine/reduce.ts';
