@@ -27,7 +27,8 @@ const peers: (Side & { beamSearch?: string })[] = [
     command: pythonSide('decode_pytorch'),
     model: paraphraser,
     settings: [{ precision: 'bf16' }, { precision: 'fp32' }],
-    beamSearch: 'Each has its default rule: no live beam is ahead of our best finished one, or of their 8 best.',
+    beamSearch:
+      'Both stop once no live beam is ahead of the 8 best finished ones. We also drop beams that cannot catch the best.',
   },
   {
     name: 'transformers.js',
@@ -40,8 +41,7 @@ const peers: (Side & { beamSearch?: string })[] = [
     command: pythonSide('decode_ctranslate2'),
     model: stored('t5-ctranslate2'),
     settings: [...new Set([1, threads])].map((workers) => ({ precision: 'int8', workers })),
-    beamSearch:
-      'Each has its default rule: no live beam is ahead of our best finished one, or 8 of theirs have finished.',
+    beamSearch: 'Each has its default rule. Theirs stops as soon as 8 beams have finished.',
   },
 ];
 

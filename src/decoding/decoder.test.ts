@@ -9,6 +9,7 @@ import { FrozenWeights } from '../networks/weights.ts';
 import { beam } from './beam.ts';
 import { Decoder } from './decoder.ts';
 import { greedy } from './greedy.ts';
+import { tokensOf } from './hypothesis.ts';
 import { sampling, samplingGroups } from './sampling.ts';
 
 const [startToken, endToken] = [0, 1];
@@ -101,6 +102,23 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
     const sources = [[3, 4, 5, endToken]];
     expect(await int8.generate(sources, sample(1))).not.toEqual(await int8.generate(sources, sample(2)));
   });
+});
+
+it('lets a beam that is behind run on to overtake a shorter output', () => {
+  const search = beam(2, 1).begin({ token: startToken, length: 0, logProbability: 0 }, endToken, [5, 5, 5, endToken]);
+  const step = (tokens, logProbabilities) =>
+    search.advance(
+      search.live.map(() => ({
+        tokens: Int32Array.from(tokens),
+        logProbabilities: Float32Array.from(logProbabilities),
+      })),
+    );
+  step([endToken, 5, 6], [-0.5, -1, -9]);
+  expect(search.live.map(({ token }) => token)).toEqual([5]);
+  step([5, 6, 7], [0, -9, -9]);
+  step([5, 6, 7], [0, -9, -9]);
+  step([endToken, 6, 7], [0, -9, -9]);
+  expect(search.results().map(tokensOf)).toEqual([[5, 5, 5, endToken]]);
 });
 
 it.each([
