@@ -83,10 +83,9 @@ export class Learner {
     return item(loss);
   }
 
-  /** The mean loss per token of the model as it would be saved. */
-  async measure(pairs: readonly TokenPair[]): Promise<number> {
+  /** The mean loss per token of what `model()` returned, so that the model measured is the one that is saved. */
+  async measure({ weights, config }: StoredModel, pairs: readonly TokenPair[]): Promise<number> {
     let [total, tokens] = [0, 0];
-    const { weights, config } = await this.model();
     for (const batch of batchesByLength(pairs, measuredPairs)) {
       const { losses } = await this.programs.measure.run({
         ...weights,

@@ -1,10 +1,9 @@
 // The training loop. Batches, dropout and the learning rate depend only on the seed and the step, so a run that resumes
 // from a checkpoint is the same run.
 
-import type { TokenPair } from '../methods/objective.ts';
 import { saveModel } from '../model/folder.ts';
 import { batchesByLength, epochBatches } from './batches.ts';
-import type { Notify } from './corpus.ts';
+import type { Corpus, Notify } from './corpus.ts';
 import type { Learner } from './learner.ts';
 import type { Checkpoint, RunFolder, Validation } from './run-folder.ts';
 import { rateFactor } from './schedule.ts';
@@ -41,7 +40,7 @@ function diverged(step: number, folder: RunFolder, history: readonly Validation[
 
 export async function runLoop(
   learner: Learner,
-  data: { train: TokenPair[]; valid: TokenPair[] },
+  data: Corpus,
   settings: Settings,
   folder: RunFolder,
   { signal, onProgress, onNotice }: Watchers,
@@ -57,12 +56,13 @@ export async function runLoop(
     folder.saveCheckpoint({ step, history, lossSum, state: await learner.snapshot() });
   // The model is written before the checkpoint, so a kill between the two only repeats steps.
   const validate = async (): Promise<void> => {
-    const validLoss = await learner.measure(data.valid);
+    const model = await learner.model();
+    const validLoss = await learner.measure(model, data.valid);
     if (!Number.isFinite(validLoss)) throw diverged(step, folder, history);
     const previous = history.at(-1);
     history.push({ step, trainLoss: previous && lossSum / (step - previous.step), validLoss });
     lossSum = 0;
-    if (bestOf(history).step === step) await saveModel(folder.path, await learner.model());
+    if (bestOf(history).step === step) await saveModel(folder.path, model);
     if (step > 0 && step < steps) await saveCheckpoint();
   };
 

@@ -6,9 +6,9 @@ const { Learner } = await built<typeof import('../../../src/training/learner.ts'
 
 await serve<TrainingJob>(async ({ model, options, threads, steps, valid }): Promise<TrainingTiming> => {
   const learner = await Learner.create(await loadModel(model), supervised, { ...options, threads });
-  const before = await learner.measure(valid.flat());
+  const before = await learner.measure(await learner.model(), valid.flat());
   const seconds: number[] = [];
   for (const [index, { batch, rate }] of steps.entries())
     seconds.push(await secondsOf(() => learner.step(batch, index + 1, rate)));
-  return { seconds, losses: [before, await learner.measure(valid.flat())] };
+  return { seconds, losses: [before, await learner.measure(await learner.model(), valid.flat())] };
 });
