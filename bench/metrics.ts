@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { evaluator, readExamples } from '../src/evaluation/index.ts';
 import { type ProtocolName, YU_TOKENIZER } from '../src/evaluation/names.ts';
 import { modelFile } from '../src/model/hub.ts';
+import { median, rounded } from './figures.ts';
 import { writeResults } from './results.ts';
 
 const RUNS = 3;
@@ -32,13 +33,12 @@ function medians(program: string, args: string[]): number[] {
   const runs = Array.from({ length: RUNS }, () =>
     execFileSync(program, args, { encoding: 'utf8' }).split(' ').map(Number),
   );
-  return runs[0].map((_, column) => runs.map((run) => run[column]).sort((one, other) => one - other)[(RUNS - 1) / 2]);
+  return runs[0].map((_, column) => median(runs.map((run) => run[column])));
 }
 
 async function compareWithPython(data: string): Promise<void> {
   const tokenizer = await modelFile(YU_TOKENIZER, 'tokenizer.json');
   const pairs = (await readExamples(data)).length;
-  const rounded = (value: number): number => Number(value.toPrecision(3));
   const rows = ['default', 'yu'].map((protocol) => {
     const loadAtStart = loadavg()[0];
     const [ours, warm, tenfold] = medians(process.execPath, [...process.execArgv, here('metrics.ts'), data, protocol]);
@@ -46,12 +46,12 @@ async function compareWithPython(data: string): Promise<void> {
     return {
       protocol,
       pairs,
-      seconds: rounded(ours),
-      pythonSeconds: rounded(python),
-      shareOfPython: rounded(ours / python),
-      warmSeconds: rounded(warm),
-      tenfoldSeconds: rounded(tenfold),
-      tenfoldRatio: rounded(tenfold / warm),
+      seconds: rounded(ours, 3),
+      pythonSeconds: rounded(python, 3),
+      shareOfPython: rounded(ours / python, 3),
+      warmSeconds: rounded(warm, 3),
+      tenfoldSeconds: rounded(tenfold, 3),
+      tenfoldRatio: rounded(tenfold / warm, 3),
       loadAtStart,
     };
   });

@@ -1,7 +1,8 @@
 import { mean, sumVectors } from '../../src/metrics/arithmetic.ts';
 import { bleu, bleuStatistics } from '../../src/metrics/bleu.ts';
 import { tokens13a } from '../../src/metrics/tokens.ts';
-import { type Quality, rounded } from './rows.ts';
+import { rounded } from '../figures.ts';
+import type { Quality } from './rows.ts';
 
 const tolerance = 0.3;
 

@@ -1,8 +1,9 @@
 import { outputLimit } from '../../src/decoding/decoder.ts';
 import { maxTokens } from '../../src/networks/transformer-config.ts';
+import { median } from '../figures.ts';
 import { decodingQuality, shareIdentical } from './decoding-quality.ts';
 import { nodeSide, paraphraser, pythonSide, quantised, stored } from './programs.ts';
-import { type Figure, median, type Row, speedRow } from './rows.ts';
+import { type Figure, type Row, speedRow } from './rows.ts';
 import { atItsBest, type Measured, runSide, type Side, threads, type Work } from './runner.ts';
 import type { DecodingJob, DecodingTiming } from './sides/job.ts';
 import { type Context, distinctPairs } from './task.ts';

@@ -1,3 +1,4 @@
+import { rounded } from '../figures.ts';
 import type { Setting } from './sides/job.ts';
 
 export interface Figure {
@@ -26,13 +27,6 @@ export interface Row {
   theirsSetting?: Setting;
   quality?: Quality;
   note?: string;
-}
-
-export const rounded = (value: number, digits = 4): number => Number(value.toPrecision(digits));
-
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 export function rowOf(task: string, peer: string, unit: Row['unit'], ours: number, theirs: number): Row {

@@ -1,7 +1,8 @@
 // From the shell's command to its last output, with the files already in the system's cache.
 
+import { median } from '../figures.ts';
 import { otherwords, paraphraser, pythonSide, quantised } from './programs.ts';
-import { type Figure, median, type Row, speedRow } from './rows.ts';
+import { type Figure, type Row, speedRow } from './rows.ts';
 import { runProcess } from './runner.ts';
 import { type Context, sentencesOf } from './task.ts';
 

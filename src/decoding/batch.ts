@@ -11,7 +11,7 @@ import { type Choices, chainFrom, type Hypothesis } from './hypothesis.ts';
 import type { Programs } from './programs.ts';
 import { Rows } from './rows.ts';
 
-type Tokens = readonly number[];
+export type Tokens = readonly number[];
 
 const stepsPerGrowth = 4;
 

@@ -1,12 +1,12 @@
 import type { RuntimeOptions } from '../engine/runtime.ts';
-import type { TokenPair } from '../methods/objective.ts';
+import { longerSide, type TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { Transformer } from '../networks/transformer.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
 import { precisionOf } from '../options.ts';
-import { Batch, padded } from './batch.ts';
+import { Batch, padded, type Tokens } from './batch.ts';
 import { type Hypothesis, meanLogProbability, type Strategy, tokensOf } from './hypothesis.ts';
 import { compilePrograms, type Programs } from './programs.ts';
 
@@ -22,8 +22,6 @@ export interface Output {
 
 /** Asked between steps. */
 export type Stoppable = Pick<AbortSignal, 'throwIfAborted'>;
-
-type Tokens = readonly number[];
 
 /** One item's share of a batch's memory: of the cached keys and values or of the rows of logits, whichever is more. */
 function load(cachedTokens: number, predictedTokens: number): number {
@@ -89,9 +87,8 @@ export class Decoder {
 
   /** The mean log-probability per token of each target, given its source. */
   score(pairs: readonly TokenPair[], signal?: Stoppable): Promise<number[]> {
-    const lengthOf = ({ source, target }: TokenPair): number => Math.max(source.length, target.length);
-    const loadOf = (pair: TokenPair): number => load(2 * padded(lengthOf(pair)), lengthOf(pair));
-    return inBatches(pairs, lengthOf, loadOf, async (group) => {
+    const loadOf = (pair: TokenPair): number => load(2 * padded(longerSide(pair)), longerSide(pair));
+    return inBatches(pairs, longerSide, loadOf, async (group) => {
       signal?.throwIfAborted();
       const batch = await Batch.encode(
         this.programs,

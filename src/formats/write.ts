@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { InputError } from '../errors.ts';
-import { writeAtomically } from '../files.ts';
+import { makeFolder, writeAtomically } from '../files.ts';
 import { GZIP_NAME } from './lines.ts';
 
 const ROWS_PER_WRITE = 1000;
@@ -36,7 +35,7 @@ function* batchesOfLines(rows: readonly object[]): Generator<string> {
 
 /** Writes JSON Lines, gzipped if the name ends in .gz, and makes the folder if need be. */
 export async function writeJsonLines(path: string, rows: readonly object[]): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  await makeFolder(dirname(path));
   const text = Readable.from(batchesOfLines(rows));
   await writeAtomically(path, GZIP_NAME.test(path) ? text.pipe(createGzip()) : text);
 }

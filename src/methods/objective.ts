@@ -8,6 +8,10 @@ export interface TokenPair {
   target: number[];
 }
 
+export function longerSide({ source, target }: TokenPair): number {
+  return Math.max(source.length, target.length);
+}
+
 /** A training method: a loss over any encoder-decoder, and the inputs that the loss needs for a batch. */
 export interface Objective {
   /** One loss per predicted token. */

@@ -15,7 +15,7 @@ const ours = z.object({
     style: z.enum(['post-norm', 't5']),
     activation: z.enum(['relu', 'gated-gelu']),
     embeddings: z.enum(['separate', 'shared', 'tied']),
-    copy: z._default(z.boolean(), false),
+    copy: z.boolean(),
     vocabulary: size,
     width: size,
     heads: size,

@@ -1,19 +1,15 @@
-import type { TokenPair } from '../methods/objective.ts';
+import { longerSide, type TokenPair } from '../methods/objective.ts';
 import { seededRandom, shuffled } from '../random.ts';
 
 /** Texts longer than this get smaller batches, so that memory does not grow with their length. */
 const fullBatchLength = 32;
 
-function lengthOf({ source, target }: TokenPair): number {
-  return Math.max(source.length, target.length);
-}
-
 /** Batches of pairs of like length. Their number depends on the pairs alone, not on their order. */
 export function batchesByLength(pairs: readonly TokenPair[], batchSize: number): TokenPair[][] {
   const batches: TokenPair[][] = [];
-  for (const pair of pairs.toSorted((a, b) => lengthOf(a) - lengthOf(b))) {
+  for (const pair of pairs.toSorted((a, b) => longerSide(a) - longerSide(b))) {
     const batch = batches.at(-1);
-    const room = (batchSize * fullBatchLength) / Math.max(lengthOf(pair), fullBatchLength);
+    const room = (batchSize * fullBatchLength) / Math.max(longerSide(pair), fullBatchLength);
     if (batch && batch.length + 1 <= room) batch.push(pair);
     else batches.push([pair]);
   }

@@ -1,0 +1,6 @@
+export const rounded = (value: number, digits = 4): number => Number(value.toPrecision(digits));
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
