@@ -4,7 +4,7 @@
 import protobuf from 'protobufjs/minimal.js';
 import { bytesOf, type DType, dtypeOf, type NdArray } from './array.ts';
 import { sameShape } from './shape.ts';
-import { type Attribute, type Node, type Subgraph, sortedNodes, type Tensor } from './tensor.ts';
+import { type Attribute, type Attributes, type Node, type Subgraph, sortedNodes, type Tensor } from './tensor.ts';
 
 export const onnxTypes: Record<DType, number> = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 };
 
@@ -16,6 +16,9 @@ export interface OnnxModel {
   /** The model's own name for each output. */
   outputs: Record<string, string>;
 }
+
+/** By operator, what to write in its place. */
+export type StandIns = Record<string, (inputs: readonly Tensor[], attributes: Attributes) => Tensor>;
 
 type Value = number | string | Uint8Array | Message | { float: number };
 type Message = [field: number, value: Value][];
@@ -64,6 +67,8 @@ class ModelWriter {
   private readonly constants = new Map<unknown, string>();
   private count = 0;
 
+  constructor(private readonly standIns: StandIns) {}
+
   /** Writes the nodes behind `outputs`. `names` holds the tensors that this graph is given. */
   graph(outputs: readonly Tensor[], names: Map<Tensor, string>): { graph: Message; outputNames: string[] } {
     const nodes: Message[] = [];
@@ -74,6 +79,7 @@ class ModelWriter {
       if (node.op === 'alias') return [nameOf(node.inputs[0])];
       if (node.op === 'input') return [this.input(node.outputs[0])];
       if (node.value) return [this.constant(node.value)];
+      if (node.op in this.standIns) return writeAll([this.standIns[node.op](node.inputs, node.attributes)]);
       const body = node.attributes.body as Subgraph | undefined;
       const inputs = node.inputs.slice(0, node.inputs.length - (body?.captured.length ?? 0)).map(nameOf);
       const key = body ? this.freshName() : JSON.stringify([node.op, inputs, node.attributes]);
@@ -90,9 +96,14 @@ class ModelWriter {
       return written.get(key) as string[];
     };
 
-    for (const node of sortedNodes(outputs, (tensor) => names.has(tensor))) {
-      for (const [index, name] of write(node).entries()) names.set(node.outputs[index], name);
-    }
+    const writeAll = (roots: readonly Tensor[]): string[] => {
+      for (const node of sortedNodes(roots, (tensor) => names.has(tensor))) {
+        for (const [index, name] of write(node).entries()) names.set(node.outputs[index], name);
+      }
+      return roots.map(nameOf);
+    };
+
+    writeAll(outputs);
     // An output must be made by this graph and listed once. Only the others are copied.
     const unlisted = new Set([...written.values()].flat());
     const outputNames = outputs.map(nameOf).map((name) => {
@@ -177,8 +188,8 @@ class ModelWriter {
   }
 }
 
-export function toOnnx(outputs: Record<string, Tensor>): OnnxModel {
-  const writer = new ModelWriter();
+export function toOnnx(outputs: Record<string, Tensor>, standIns: StandIns = {}): OnnxModel {
+  const writer = new ModelWriter(standIns);
   const { graph, outputNames } = writer.graph(Object.values(outputs), new Map());
   graph.push(
     ...each(5, writer.initialisers),

@@ -4,6 +4,7 @@ import { openSession, type RuntimeOptions, type Session, type SessionOptions } f
 import { productsSaturate } from './saturation.ts';
 import { describe } from './shape.ts';
 import type { Tensor, TensorType } from './tensor.ts';
+import { webGpuStandIns } from './webgpu.ts';
 
 /** A compiled graph. It serves every size of its named dimensions. */
 export class Program {
@@ -13,7 +14,7 @@ export class Program {
   ) {}
 
   static async compile(outputs: Record<string, Tensor>, options: SessionOptions = {}): Promise<Program> {
-    const model = toOnnx(outputs);
+    const model = toOnnx(outputs, options.device === 'webgpu' ? webGpuStandIns : {});
     const inputs = model.inputs.map(({ node, shape, dtype }): [string, TensorType] => [
       node.name as string,
       { shape, dtype },
