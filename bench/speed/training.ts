@@ -74,7 +74,7 @@ export async function trainingRows(task: string, given: RunOptions, context: Con
   const options = resolveSettings({ ...given, method: 'supervised', batchSize: sizes.batchSize, warmup, dropout });
   const pairs = context.pairs.slice(0, sizes.validPairs + sizes.trainingPairs);
   const [model, start] = await startingModel(pairs, options);
-  const tokenised = tokenisePairs(pairs, start, 'benchmark', () => {}).map(({ tokens }) => tokens);
+  const tokenised = tokenisePairs(pairs, start, 'pairs', () => {}).map(({ tokens }) => tokens);
   const valid = batchesByLength(tokenised.splice(0, sizes.validPairs), options.batchSize);
   const steps = stepsOf(tokenised, options.width ? sizes.scratchSteps : sizes.t5Steps, options);
   const adapterFile = options.adapters ? await writeAdapters(start, options) : undefined;

@@ -1,5 +1,12 @@
 import { SingleBar } from 'cli-progress';
+import type { StageName } from '../training/history.ts';
 import type { Progress } from '../training/loop.ts';
+
+const wording: Record<StageName, { title: string; unit: string }> = {
+  pairs: { title: '', unit: 'pairs' },
+  prior: { title: 'prior, ', unit: 'texts' },
+  semi: { title: 'raw text, ', unit: 'texts' },
+};
 
 function duration(seconds: number): string {
   const minutes = Math.round(seconds / 60);
@@ -10,7 +17,7 @@ function duration(seconds: number): string {
 /** A bar on a terminal, and a line every half minute in a log. */
 export class ProgressDisplay {
   private readonly bar = new SingleBar({
-    format: '{bar} {percentage}% | epoch {epoch} | loss {loss}, valid {valid} | {speed} pairs/s | {left} left',
+    format: '{bar} {percentage}% | {title}epoch {epoch} | loss {loss}, valid {valid} | {speed} {unit}/s | {left} left',
     barsize: 12,
     barCompleteChar: '█',
     barIncompleteChar: '░',
@@ -20,27 +27,30 @@ export class ProgressDisplay {
     // Cuts a long line itself rather than switching the terminal's wrapping off, which a kill would leave so.
     linewrap: true,
   });
-  private first?: { time: number; step: number };
-  private pairs = 0;
+  private first?: { time: number; step: number; stage: StageName };
+  private examples = 0;
   private loss = 0;
 
-  update({ step, steps, epoch, pairs, loss, validLoss }: Progress): void {
+  update({ stage, step, steps, epoch, examples, loss, validLoss }: Progress): void {
+    if (this.first && this.first.stage !== stage) this.stop();
     const { first } = this;
     // Averages over about the last twenty steps.
     this.loss += (loss - this.loss) / Math.min(1 + step - (first?.step ?? step), 20);
-    const shown = { epoch, loss: this.loss.toFixed(3), valid: validLoss.toFixed(3) };
+    const shown = { ...wording[stage], epoch, loss: this.loss.toFixed(3), valid: validLoss.toFixed(3) };
     if (!first) {
-      this.first = { time: performance.now(), step };
+      this.first = { time: performance.now(), step, stage };
       this.bar.start(steps, step, { ...shown, speed: '…', left: '…' });
       return;
     }
-    this.pairs += pairs;
+    this.examples += examples;
     const seconds = (performance.now() - first.time) / 1000;
     const left = duration((seconds * (steps - step)) / (step - first.step));
-    this.bar.update(step, { ...shown, speed: Math.round(this.pairs / seconds), left });
+    this.bar.update(step, { ...shown, speed: Math.round(this.examples / seconds), left });
   }
 
   stop(): void {
     this.bar.stop();
+    this.first = undefined;
+    this.examples = 0;
   }
 }

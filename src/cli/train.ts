@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import type { Progress } from '../training/loop.ts';
 import type { TrainOptions } from '../training/train.ts';
 import { decimal, wholeNumber } from './options.ts';
+import { trainingSummary } from './training-summary.ts';
 
 async function run(flags: TrainOptions): Promise<void> {
   const [{ train }, { ProgressDisplay }] = await Promise.all([import('../training/train.ts'), import('./progress.ts')]);
@@ -15,18 +16,15 @@ async function run(flags: TrainOptions): Promise<void> {
     display.update(progress);
   };
   try {
-    const { best, history } = await train({
+    const result = await train({
       ...flags,
+      // Commander makes `prior` true unless --no-prior is given.
+      prior: flags.prior ? undefined : false,
       signal: interruption.signal,
       onProgress,
       onNotice: (notice) => console.error(notice),
     }).finally(() => display.stop());
-    const [before, after] = [history[0], best].map(({ validLoss }) => validLoss.toFixed(3));
-    console.log(
-      best.step === 0
-        ? `Training did not lower the validation loss of ${before}, so ${flags.out} holds the starting model.`
-        : `Validation loss fell from ${before} to ${after}. ${flags.out} holds the model from step ${best.step}.`,
-    );
+    console.log(trainingSummary(result, flags.out));
   } catch (error) {
     throw error === interruption.signal.reason ? new Error('Interrupted. Run the same command to resume.') : error;
   }
@@ -34,27 +32,43 @@ async function run(flags: TrainOptions): Promise<void> {
 
 export function trainCommand(): Command {
   return new Command('train')
-    .description('train a model on pairs of paraphrases; the same command resumes an unfinished run')
-    .requiredOption('--pairs <file>', 'the training pairs: CSV, TSV, JSON Lines or a published corpus')
+    .description('train a model on pairs of paraphrases, raw text or both; the same command resumes an unfinished run')
+    .option('--pairs <file>', 'the training pairs: CSV, TSV, JSON Lines or a published corpus')
+    .option('--unlabelled <file>', 'raw text from your domain, one text a line')
     .requiredOption('--out <folder>', 'the model folder to write; it must be new or empty')
     .option('--valid <file>', 'validation pairs (default: a tenth of --pairs, at most 1,000)')
     .option(
       '--from <model>',
       'a model folder, a Hugging Face id of T5 or Flan-T5, or scratch (default: the embedded model)',
     )
-    .option('--method <name>', 'dual, which learns each pair both ways round, or supervised (default: dual)')
-    .option('--epochs <count>', 'passes over the pairs (default: 3, or 20 from scratch)', wholeNumber(1))
+    .option(
+      '--method <name>',
+      'dual learns each pair both ways round, supervised one way, and semi adds the raw text (default: semi with --unlabelled, or dual)',
+    )
+    .option('--epochs <count>', 'passes over the pairs (default: 3, or 20 from scratch)', wholeNumber(0))
     .option('--seed <number>', 'the same seed gives the same model (default: 0)', wholeNumber(0))
     .option('--adapters <rank>', 'freeze the weights and train low-rank adapters; 16 is a good rank', wholeNumber(1))
     .option('--trim', "cut a pretrained model's vocabulary down to the corpus")
+    .optionsGroup('With raw text:')
+    .option('--semi-epochs <count>', 'passes over the raw text (default: 2)', wholeNumber(1))
+    .option('--no-prior', 'train no language model of the raw text, and leave out the KL term')
+    .option('--prior-epochs <count>', "the language model's passes (default: 2)", wholeNumber(1))
+    .option('--kl-weight <weight>', '(default: 0.05)', decimal)
+    .option('--top-k <count>', 'candidates for each latent token (default: 10)', wholeNumber(1))
+    .option('--temperature <number>', 'a fixed Gumbel temperature (default: falling from 10 to 0.01)', decimal)
+    .option('--copy-limit <share>', 'how much a latent may copy; 1 sets no limit (default: as the pairs do)', decimal)
+    .option('--relabel-every <steps>', 'how often pseudo-labels follow the model (default: 32)', wholeNumber(1))
     .optionsGroup('From scratch:')
     .option('--width <number>', 'the size dial, a multiple of 64 (default: 256)', wholeNumber(1))
+    .option('--vocabulary <pieces>', 'how many of the commonest pieces to keep (default: 8000)', wholeNumber(1))
     .option('--plain', "no copy head and no tied embeddings: at width 512, Yu et al.'s network")
     .option(
       '--tokenizer <source>',
       "a tokenizer.json or a Hugging Face id (default: the embedded model's, for English)",
     )
     .optionsGroup('Tuning:')
+    .option('--steps <count>', 'steps on the pairs, in place of --epochs', wholeNumber(1))
+    .option('--choose-by <score>', 'what picks the best model on the pairs: loss or ibleu (default: loss)')
     .option('--batch-size <pairs>', 'pairs in a step (default: 32)', wholeNumber(1))
     .option('--learning-rate <rate>', 'the peak rate (default: suited to the model)', decimal)
     .option('--schedule <name>', 'how the rate falls: linear, cosine or constant (default: linear)')

@@ -1,16 +1,15 @@
 // The two graphs that every kind of decoding runs: the encoder, and one decoder step over cached keys and values.
 
-import { add } from '../engine/arithmetic.ts';
-import { floats, mapValues } from '../engine/array.ts';
+import { mapValues } from '../engine/array.ts';
 import { pick, unsqueeze } from '../engine/layout.ts';
 import { logSoftmax } from '../engine/normalise.ts';
 import { Program } from '../engine/program.ts';
 import { topK } from '../engine/reduce.ts';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { total } from '../engine/shape.ts';
-import { constant, input, type Tensor } from '../engine/tensor.ts';
+import { input, type Tensor } from '../engine/tensor.ts';
 import type { KeysValues, Network } from '../networks/network.ts';
-import { hidden, sequenceInputs } from '../networks/sequences.ts';
+import { onlyAllowed, sequenceInputs } from '../networks/sequences.ts';
 
 export interface Programs {
   encoder: Program;
@@ -46,8 +45,7 @@ export async function compilePrograms(
     },
   );
   const logProbabilities = logSoftmax(logits); // [tokens, vocabulary]
-  const bans = floats(Array.from({ length: logits.shape[1] as number }, (_, token) => (isAllowed(token) ? 0 : hidden)));
-  const best = topK(add(logProbabilities, constant(bans)), input('choices', [1], 'int32'));
+  const best = topK(onlyAllowed(logProbabilities, isAllowed), input('choices', [1], 'int32'));
   const ofLabels = pick(logProbabilities, unsqueeze(input('labels', target.ids.shape, 'int32'), 1));
   const fresh: Record<string, Tensor> = {};
   for (const [layer, { keys, values }] of layers.entries()) {

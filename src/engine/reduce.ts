@@ -29,10 +29,11 @@ export function sumToShape(x: Tensor, shape: Shape): Tensor {
   return reshape(sum(x, axes), shape);
 }
 
-/** The k largest values along the last axis, best first, and their indices. `k` is a vector of one integer. */
-export function topK(x: Tensor, k: Tensor): { values: Tensor; indices: Tensor } {
-  const shape = x.shape.with(-1, 'k');
-  const [values, indices] = createNode({ op: 'TopK', inputs: [x, cast(k, 'int64')], attributes: {} }, [
+/** The k largest values along the last axis, best first, and their indices. A fed `k` is a vector of one integer. */
+export function topK(x: Tensor, k: Tensor | number): { values: Tensor; indices: Tensor } {
+  const [size, count] = typeof k === 'number' ? [k, literal([k], 'int64')] : ['k', cast(k, 'int64')];
+  const shape = x.shape.with(-1, size);
+  const [values, indices] = createNode({ op: 'TopK', inputs: [x, count], attributes: {} }, [
     { shape, dtype: x.dtype },
     { shape, dtype: 'int64' },
   ]);

@@ -1,11 +1,11 @@
 // Dual directional learning (DDL; Yu et al., equation 9): −ln p(t | s) − ln p(s | t), with one network for both directions and
 // no tag to tell them apart. So it is the supervised loss over a batch that holds each pair both ways round.
 
-import type { Objective } from './objective.ts';
+import type { Likelihood } from './objective.ts';
 import { supervised } from './supervised.ts';
 
-export const dual: Objective = {
-  losses: supervised.losses,
+export const dual: Likelihood = {
+  ...supervised,
 
   feeds: (pairs, startToken) =>
     supervised.feeds(

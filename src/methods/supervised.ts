@@ -2,16 +2,19 @@
 
 import { ints } from '../engine/array.ts';
 import { crossEntropy } from '../engine/normalise.ts';
+import { mean } from '../engine/reduce.ts';
 import { input } from '../engine/tensor.ts';
 import { sequenceFeeds, sequenceInputs } from '../networks/sequences.ts';
-import type { Objective } from './objective.ts';
+import { type Likelihood, prefixOf } from './objective.ts';
 
-export const supervised: Objective = {
+export const supervised: Likelihood = {
   losses(network) {
     const prefixes = sequenceInputs('target');
     const { logits } = network.decode(network.encode(sequenceInputs('source')), prefixes);
     return crossEntropy(logits, input('labels', prefixes.ids.shape, 'int32'));
   },
+
+  loss: (network) => mean(supervised.losses(network)),
 
   feeds: (pairs, startToken) => ({
     ...sequenceFeeds(
@@ -20,7 +23,7 @@ export const supervised: Objective = {
     ),
     ...sequenceFeeds(
       'target',
-      pairs.map(({ target }) => [startToken, ...target.slice(0, -1)]),
+      pairs.map(({ target }) => prefixOf(target, startToken)),
     ),
     labels: ints(pairs.flatMap(({ target }) => target)),
   }),

@@ -1,6 +1,8 @@
 // METEOR (Lavie and Agarwal 2007) as NLTK computes it, which is not Meteor 1.5.
+
+import { memoised } from '../memoised.ts';
 import { porterStem } from './porter.ts';
-import { perWord, type Tokens } from './tokens.ts';
+import type { Tokens } from './tokens.ts';
 
 const PRECISION_WEIGHT = 0.9;
 const PENALTY_EXPONENT = 3;
@@ -10,8 +12,8 @@ export type Synonyms = (word: string) => ReadonlySet<string>;
 
 /** Gives a function that scores one lower-case output against one reference, from 0 to 1. */
 export function meteorScorer(synonymsOf: Synonyms): (output: Tokens, reference: Tokens) => number {
-  const stemOf = perWord(porterStem);
-  const synonyms = perWord(synonymsOf);
+  const stemOf = memoised(porterStem);
+  const synonyms = memoised(synonymsOf);
   return (output, reference) => {
     const outputStems = output.map(stemOf);
     const referenceStems = reference.map(stemOf);

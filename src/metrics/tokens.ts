@@ -1,24 +1,12 @@
+import { memoised } from '../memoised.ts';
 import { porterStem } from './porter.ts';
 
 export type Tokens = readonly string[];
 export type Tokenise = (text: string) => Tokens;
 
-/** Remembers a function of one word. Give the result a short life: it forgets nothing. */
-export function perWord<T>(compute: (word: string) => T): (word: string) => T {
-  const known = new Map<string, T>();
-  return (word) => {
-    let value = known.get(word);
-    if (value === undefined) {
-      value = compute(word);
-      known.set(word, value);
-    }
-    return value;
-  };
-}
-
 /** Speeds up a tokeniser whose tokens never span a space, by cutting each word only once. */
 export function wordByWord(tokenise: Tokenise): Tokenise {
-  const tokensOf = perWord(tokenise);
+  const tokensOf = memoised(tokenise);
   return (text) => {
     const tokens: string[] = [];
     for (const word of text.split(' ')) for (const token of tokensOf(word)) tokens.push(token);

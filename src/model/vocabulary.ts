@@ -4,25 +4,28 @@ import { ints } from '../engine/array.ts';
 import { gather, transpose } from '../engine/layout.ts';
 import { evaluate } from '../engine/program.ts';
 import { constant, type Tensor } from '../engine/tensor.ts';
+import { memoised } from '../memoised.ts';
 import { transformerOfWidth } from '../networks/transformer-config.ts';
 import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { Tokeniser, type TokeniserJson } from '../text/tokeniser.ts';
 import { trimTokeniser, withSpecialTokens } from '../text/trim.ts';
 import type { StoredModel } from './stored-model.ts';
 
-function usedIds(json: TokeniserJson, texts: Iterable<string>): Set<number> {
+/** Commonest first. */
+function usedIds(json: TokeniserJson, texts: Iterable<string>): number[] {
   const tokeniser = new Tokeniser(json);
-  const used = new Set<number>();
-  for (const text of texts) for (const id of tokeniser.encode(text)) used.add(id);
-  return used;
+  const encode = memoised((text) => tokeniser.encode(text));
+  const counts = new Map<number, number>();
+  for (const text of texts) for (const id of encode(text)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([id]) => id);
 }
 
 export function newModel(
   json: TokeniserJson,
   texts: Iterable<string>,
-  { width, plain, seed }: { width: number; plain?: boolean; seed: number },
+  { width, vocabulary, plain, seed }: { width: number; vocabulary?: number; plain?: boolean; seed: number },
 ): StoredModel {
-  const { tokeniser, kept } = trimTokeniser(json, usedIds(json, texts));
+  const { tokeniser, kept } = trimTokeniser(json, usedIds(json, texts), vocabulary);
   const network = transformerOfWidth(width, kept.length + 2, !plain);
   return {
     config: { network, startToken: kept.length, endToken: kept.length + 1 },
@@ -33,10 +36,8 @@ export function newModel(
 
 export async function trimModel(model: StoredModel, texts: Iterable<string>): Promise<StoredModel> {
   const { network, startToken, endToken } = model.config;
-  const { tokeniser, kept } = trimTokeniser(
-    model.tokeniser,
-    usedIds(model.tokeniser, texts).add(startToken).add(endToken),
-  );
+  const used = [...usedIds(model.tokeniser, texts), startToken, endToken];
+  const { tokeniser, kept } = trimTokeniser(model.tokeniser, used);
   const specs = weightSpecs(network);
   const weights = await inPrecision(model.weights, specs, 'fp32');
   const keptRows = (table: Tensor): Tensor => gather(table, constant(ints(kept)));

@@ -4,8 +4,9 @@
 import { add, cast, mul, sub } from '../engine/arithmetic.ts';
 import { type Arrays, floats, ints } from '../engine/array.ts';
 import { gather, range, reshape, sizesOf, unsqueeze } from '../engine/layout.ts';
+import { matmul } from '../engine/matmul.ts';
 import { type Dim, product } from '../engine/shape.ts';
-import { input, type Tensor, withGradient } from '../engine/tensor.ts';
+import { constant, input, type Tensor, withGradient } from '../engine/tensor.ts';
 
 /** Added to an attention score to hide its key. */
 export const hidden = -1e9;
@@ -19,11 +20,13 @@ export interface Sequences {
   cells: Tensor; // [batch, time]
   /** 1 for a token and 0 for padding. */
   present: Tensor; // [batch, time]
+  /** For sampled tokens: the ids that each was drawn from, and the soft shares of them that its gradient goes to. */
+  relaxed?: { candidates: Tensor; shares: Tensor }; // [tokens, k]
 }
 
-export function sequenceInputs(name: string): Sequences {
+export function sequenceInputs(name: string, batch = 'batch'): Sequences {
   const perToken = (field: string): Tensor => input(`${name}.${field}`, [`${name}.tokens`], 'int32');
-  const rectangle = ['batch', `${name}.time`];
+  const rectangle = [batch, `${name}.time`];
   return {
     ids: perToken('ids'),
     rows: perToken('rows'),
@@ -61,6 +64,23 @@ export function sequenceFeeds(
     [`${name}.cells`]: ints(cells, [sequences.length, time]),
     [`${name}.present`]: floats(present, [sequences.length, time]),
   };
+}
+
+/** The tokens' vectors, [tokens, width]. A sampled token's gradient goes straight through to its shares as well. */
+export function embedded({ ids, relaxed }: Sequences, embed: (ids: Tensor) => Tensor): Tensor {
+  const vectors = embed(ids);
+  if (!relaxed) return vectors;
+  const { candidates, shares } = relaxed;
+  return withGradient(vectors, [vectors, shares], (g) => [
+    g,
+    reshape(matmul(embed(candidates), unsqueeze(g, 2)), shares.shape),
+  ]);
+}
+
+/** Scores [tokens, vocabulary] in which the other tokens come last. */
+export function onlyAllowed(scores: Tensor, isAllowed: (token: number) => boolean): Tensor {
+  const bans = Array.from({ length: scores.shape[1] as number }, (_, token) => (isAllowed(token) ? 0 : hidden));
+  return add(scores, constant(floats(bans)));
 }
 
 /** Attention's bias against padded keys: [batch, 1, 1, time]. */

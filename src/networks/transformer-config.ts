@@ -15,6 +15,7 @@ export interface TransformerConfig {
   heads: number;
   headWidth: number;
   feedForward: number;
+  /** With none, the network is a language model. */
   encoderLayers: number;
   decoderLayers: number;
   /** Learned positions; or, for `t5`, buckets of relative position. */
@@ -47,4 +48,9 @@ export function transformerOfWidth(width: number, vocabulary: number, copy = fal
     reach: maxTokens,
     epsilon: 1e-5,
   };
+}
+
+/** VSAR's prior for a network: a language model as wide as it, as in the paper, or a small one beside a pretrained T5. */
+export function priorOf({ style, width, vocabulary }: TransformerConfig): TransformerConfig {
+  return { ...transformerOfWidth(style === 't5' ? 128 : width, vocabulary), embeddings: 'tied', encoderLayers: 0 };
 }

@@ -9,7 +9,7 @@ import type { Tensor } from '../engine/tensor.ts';
 import { copyableIds, withCopies } from './copy-head.ts';
 import type { Decoded, KeysValues, Memory, Network, Past, WeightSpec, Weights } from './network.ts';
 import { offsetsWithin, relativeBias } from './positions.ts';
-import { HeadLayout, hidden, paddingBias, type Sequences } from './sequences.ts';
+import { embedded, HeadLayout, hidden, paddingBias, type Sequences } from './sequences.ts';
 import type { TransformerConfig } from './transformer-config.ts';
 
 type Stack = 'encoder' | 'decoder';
@@ -26,10 +26,11 @@ export class Transformer implements Network {
   }
 
   encode(source: Sequences): Memory {
+    if (this.config.encoderLayers === 0) return {};
     const layout = new HeadLayout(source, this.config.heads);
     const padding = paddingBias(source);
     const bias = this.withPositions('encoder', padding, offsetsWithin(source));
-    let x = this.embed('encoder', source.ids, source.columns);
+    let x = this.embed('encoder', source, source.columns);
     for (let layer = 0; layer < this.config.encoderLayers; layer++) {
       x = this.block(`encoder.${layer}.self`, x, (name, h) =>
         this.attend(name, h, layout, [this.keysValues(name, h, layout)], bias),
@@ -53,7 +54,7 @@ export class Transformer implements Network {
     const mask = past?.bias ?? unsqueeze(mul(cast(maximum(offsets, 0), 'float32'), hidden), 1);
     const bias = this.withPositions('decoder', mask, offsets);
     const layers: KeysValues[] = [];
-    let x = this.embed('decoder', target.ids, past?.positions ?? target.columns);
+    let x = this.embed('decoder', target, past?.positions ?? target.columns);
     for (let layer = 0; layer < this.config.decoderLayers; layer++) {
       x = this.block(`decoder.${layer}.self`, x, (name, h) => {
         layers[layer] = this.keysValues(name, h, layout);
@@ -65,15 +66,12 @@ export class Transformer implements Network {
           bias,
         );
       });
-      x = this.block(`decoder.${layer}.cross`, x, (name, h) =>
-        this.attend(
-          name,
-          h,
-          layout,
-          [{ keys: memory[`keys.${layer}`], values: memory[`values.${layer}`] }],
-          memory.padding,
-        ),
-      );
+      if (this.config.encoderLayers > 0) {
+        const source = { keys: memory[`keys.${layer}`], values: memory[`values.${layer}`] };
+        x = this.block(`decoder.${layer}.cross`, x, (name, h) =>
+          this.attend(name, h, layout, [source], memory.padding),
+        );
+      }
       x = this.block(`decoder.${layer}.feed`, x, (name, h) => this.feedForward(name, h));
     }
     x = this.finish('decoder', x);
@@ -128,9 +126,9 @@ export class Transformer implements Network {
     return this.linear(`${name}.out`, this.dropout.apply(gated), width);
   }
 
-  private embed(stack: Stack, ids: Tensor, positions: Tensor): Tensor {
+  private embed(stack: Stack, sequences: Sequences, positions: Tensor): Tensor {
     const { width } = this.config;
-    const tokens = this.weights.embed(ids, this.embedding(stack));
+    const tokens = embedded(sequences, (ids) => this.weights.embed(ids, this.embedding(stack)));
     if (this.isT5) return this.dropout.apply(tokens);
     return this.dropout.apply(add(mul(tokens, Math.sqrt(width)), gather(this.positionTable(stack, width), positions)));
   }

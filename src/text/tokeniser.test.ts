@@ -69,7 +69,7 @@ describe.each(Object.entries(kinds))('%s', (_, json) => {
 
   it('splits its corpus as before once trimmed, and still spells new Latin words', () => {
     const property = fc.property(sentence('abcж'), sentence('abc'), (corpus, unseen) => {
-      const { tokeniser, kept } = trimTokeniser(json, new Set(whole.encode(corpus)));
+      const { tokeniser, kept } = trimTokeniser(json, whole.encode(corpus));
       const trimmed = new Tokeniser(tokeniser);
       expect(trimmed.encode(corpus).map((id) => kept[id])).toEqual(whole.encode(corpus));
       expect(trimmed.decode(trimmed.encode(unseen))).toBe(unseen);

@@ -14,11 +14,16 @@ function mergesOf({ merges = [], continuing_subword_prefix: prefix }: Model): { 
   });
 }
 
-/** The used pieces, the single characters that spell new words, and the steps by which BPE builds them all. */
-function neededPieces(json: TokeniserJson, pieces: readonly string[], used: ReadonlySet<number>): Set<string> {
+/** The first used pieces, the single characters that spell other words, and the steps by which BPE builds them all. */
+function neededPieces(
+  json: TokeniserJson,
+  pieces: readonly string[],
+  used: readonly number[],
+  most: number,
+): Set<string> {
   const { model } = json;
-  const needed = new Set([...used].map((id) => pieces[id]));
-  const characters = new Set([...needed].join(''));
+  const needed = new Set(used.slice(0, most).map((id) => pieces[id]));
+  const characters = new Set(used.map((id) => pieces[id]).join(''));
   for (const piece of pieces) {
     const bare = [
       ...piece.replace(model.continuing_subword_prefix ?? '', '').replace(model.end_of_word_suffix ?? '', ''),
@@ -34,13 +39,14 @@ function neededPieces(json: TokeniserJson, pieces: readonly string[], used: Read
   return needed;
 }
 
-/** Text made of `used` ids is split as before. `kept` lists the old id of each new one. */
+/** Text made of the first `most` of the `used` ids is split as before. `kept` lists the old id of each new one. */
 export function trimTokeniser(
   json: TokeniserJson,
-  used: ReadonlySet<number>,
+  used: readonly number[],
+  most: number = used.length,
 ): { tokeniser: TokeniserJson; kept: number[] } {
   const pieces = Array.from(piecesOf(json), (piece) => piece ?? '');
-  const needed = neededPieces(json, pieces, used);
+  const needed = neededPieces(json, pieces, used, most);
   const kept = [...pieces.keys()].filter((id) => needed.has(pieces[id]));
   const newId = new Map(kept.map((old, id) => [old, id]));
 

@@ -25,3 +25,25 @@ export function epochBatches(
   const random = seededRandom(seed, 'batches', epoch);
   return shuffled(batchesByLength(shuffled(pairs, random), batchSize), random);
 }
+
+/** Epoch after epoch of batches. */
+export class BatchStream {
+  readonly perEpoch: number;
+  private current?: { epoch: number; batches: TokenPair[][] };
+
+  constructor(
+    private readonly pairs: readonly TokenPair[],
+    private readonly batchSize: number,
+    private readonly seed: number,
+  ) {
+    this.perEpoch = batchesByLength(pairs, batchSize).length;
+  }
+
+  /** Steps count from 1. */
+  at(step: number): TokenPair[] {
+    const epoch = Math.floor((step - 1) / this.perEpoch);
+    if (this.current?.epoch !== epoch)
+      this.current = { epoch, batches: epochBatches(this.pairs, this.batchSize, this.seed, epoch) };
+    return this.current.batches[(step - 1) % this.perEpoch];
+  }
+}

@@ -1,8 +1,9 @@
-// From pairs of texts to the token pairs that a run trains and validates on.
+// From texts to the tokens that a run trains and validates on.
 
 import { InputError } from '../errors.ts';
 import type { Pair } from '../formats/pairs.ts';
 import { holdOut } from '../formats/split.ts';
+import { memoised } from '../memoised.ts';
 import type { TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
@@ -13,9 +14,16 @@ export type Notify = (notice: string) => void;
 /** Past this share, the tokeniser or the texts are the wrong ones, and a model of what is left would mislead. */
 const mostSkipped = 1 / 3;
 
+export interface Texts {
+  train: readonly Pair[];
+  valid?: readonly Pair[];
+  raw: readonly string[];
+}
+
 export interface Corpus {
   train: TokenPair[];
   valid: TokenPair[];
+  raw: number[][];
 }
 
 type Tokenised = Pair & { tokens: TokenPair };
@@ -23,7 +31,7 @@ type Tokenised = Pair & { tokens: TokenPair };
 /** Pairs that the model cannot read whole are left out, with a notice: cutting them would teach it to drop words. */
 export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: string, notify: Notify): Tokenised[] {
   const tokeniser = new Tokeniser(model.tokeniser);
-  const encode = (text: string): number[] => [...tokeniser.encode(text), model.config.endToken];
+  const encode = memoised((text) => [...tokeniser.encode(text), model.config.endToken]);
   let kept = pairs.map(({ source, target }) => ({
     source,
     target,
@@ -35,7 +43,7 @@ export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: 
     const faulty = kept.filter((pair) => !isWhole(pair));
     if (faulty.length === 0) return;
     const example = JSON.stringify(faulty[0][isFine(faulty[0].tokens.source) ? 'target' : 'source'].slice(0, 80));
-    const count = `${faulty.length} of ${pairs.length} ${kind} pairs ${fault}, such as ${example}.`;
+    const count = `${faulty.length} of ${pairs.length} ${kind} ${fault}, such as ${example}.`;
     if (faulty.length > mostSkipped * pairs.length) throw new InputError(`${count} ${remedy}`);
     notify(`${count} They are left out.`);
     kept = kept.filter(isWhole);
@@ -49,22 +57,24 @@ export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: 
   return kept;
 }
 
-/** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000. */
-export function tokeniseCorpus(
-  train: readonly Pair[],
-  valid: readonly Pair[] | undefined,
-  model: StoredModel,
-  seed: number,
-  notify: Notify,
-): Corpus {
-  const usable = tokenisePairs(train, model, 'training', notify);
+/** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000, and takes their texts out of the raw ones. */
+export function tokeniseCorpus({ train, valid, raw }: Texts, model: StoredModel, seed: number, notify: Notify): Corpus {
+  const usable = tokenisePairs(train, model, 'training pairs', notify);
   const parts = valid
-    ? { train: usable, valid: tokenisePairs(valid, model, 'validation', notify) }
+    ? { train: usable, valid: tokenisePairs(valid, model, 'validation pairs', notify) }
     : holdOut(usable, Math.min(Math.ceil(usable.length / 10), 1000), seed);
-  if (parts.valid.length === 0) {
+  if (train.length > 0 && parts.valid.length === 0) {
     throw new InputError(
       'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
     );
   }
-  return { train: parts.train.map(({ tokens }) => tokens), valid: parts.valid.map(({ tokens }) => tokens) };
+  const heldOut = new Set(valid ? [] : parts.valid.flatMap(({ source, target }) => [source, target]));
+  const unseen = raw.filter((text) => !heldOut.has(text)).map((text) => ({ source: text, target: text }));
+  if (raw.length > 0 && unseen.length === 0)
+    throw new InputError('All the unlabelled texts are among the pairs held out for validation. Add others.');
+  return {
+    train: parts.train.map(({ tokens }) => tokens),
+    valid: parts.valid.map(({ tokens }) => tokens),
+    raw: tokenisePairs(unseen, model, 'unlabelled texts', notify).map(({ tokens }) => tokens.source),
+  };
 }

@@ -6,15 +6,13 @@ import { gradients } from '../engine/gradients.ts';
 import { download } from '../engine/in-place.ts';
 import { free } from '../engine/memory.ts';
 import { Program } from '../engine/program.ts';
-import { mean } from '../engine/reduce.ts';
-import type { Objective, TokenPair } from '../methods/objective.ts';
+import type { Objective } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { Transformer } from '../networks/transformer.ts';
 import { initialWeights, inPrecision, weightSpecs, withAdaptersMerged } from '../networks/weight-arrays.ts';
 import { AdaptedWeights, FedWeights, type Precision, type TrainedWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
-import { batchesByLength } from './batches.ts';
-import { globalNorm, initialState, Optimiser, type OptimiserOptions } from './optimiser.ts';
+import { globalNorm, initialState, Optimiser, type OptimiserOptions, weightsIn } from './optimiser.ts';
 
 export interface LearnerOptions extends OptimiserOptions {
   /** The adapters' rank, or 0 to train all weights. */
@@ -24,28 +22,29 @@ export interface LearnerOptions extends OptimiserOptions {
   seed: number;
 }
 
-/** Small, because each graph keeps the most memory that it has ever needed. */
-const measuredPairs = 16;
-
-export class Learner {
+export class Learner<Batch> {
   private constructor(
     private readonly base: StoredModel,
-    private readonly objective: Objective,
+    private readonly objective: Objective<Batch>,
     private readonly options: LearnerOptions,
     private readonly dropout: Dropout,
-    private readonly programs: { gradients: Program; measure: Program; optimiser: Optimiser },
+    private readonly programs: { gradients: Program; optimiser: Optimiser },
     /** The trained weights and the optimiser's moments: all that a checkpoint needs. */
     private state: Arrays,
   ) {}
 
-  static async create(base: StoredModel, objective: Objective, options: LearnerOptions): Promise<Learner> {
+  static async create<Batch>(
+    base: StoredModel,
+    objective: Objective<Batch>,
+    options: LearnerOptions,
+  ): Promise<Learner<Batch>> {
     const { adapters, precision, seed } = options;
     const { network } = base.config;
     const arrays = await inPrecision(base.weights, weightSpecs(network), adapters > 0 ? precision : 'fp32', options);
     const weights: TrainedWeights = adapters > 0 ? new AdaptedWeights(arrays, adapters) : new FedWeights(precision);
     const dropout = new Dropout(options.dropout);
 
-    const loss = mean(objective.losses(new Transformer(network, weights, dropout)));
+    const loss = objective.loss(new Transformer(network, weights, dropout));
     const trained = [...weights.trained.values()];
     const specs = trained.map(({ spec }) => spec);
     const slopes = gradients(
@@ -58,10 +57,6 @@ export class Learner {
         { loss, norm: globalNorm(slopes), ...named },
         { ...options, resident: Object.keys(named) },
       ),
-      measure: await Program.compile(
-        { losses: objective.losses(new Transformer(network, new FedWeights('fp32'))) },
-        options,
-      ),
       optimiser: await Optimiser.create(options),
     };
     const start = adapters > 0 ? initialWeights(specs, seed) : arrays;
@@ -71,7 +66,7 @@ export class Learner {
   }
 
   /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or the gradient is not finite. */
-  async step(batch: readonly TokenPair[], step: number, rate: number): Promise<number> {
+  async step(batch: Batch, step: number, rate: number): Promise<number> {
     const { loss, norm, ...slopes } = await this.programs.gradients.run({
       ...this.state,
       ...this.objective.feeds(batch, this.base.config.startToken),
@@ -81,20 +76,6 @@ export class Learner {
     await this.programs.optimiser.step(this.state, slopes, item(norm), step, rate);
     free(Object.values(slopes));
     return item(loss);
-  }
-
-  /** The mean loss per token of what `model()` returned, so that the model measured is the one that is saved. */
-  async measure({ weights, config }: StoredModel, pairs: readonly TokenPair[]): Promise<number> {
-    let [total, tokens] = [0, 0];
-    for (const batch of batchesByLength(pairs, measuredPairs)) {
-      const { losses } = await this.programs.measure.run({
-        ...weights,
-        ...this.objective.feeds(batch, config.startToken),
-      });
-      for (const loss of losses.data) total += Number(loss);
-      tokens += losses.data.length;
-    }
-    return total / tokens;
   }
 
   snapshot(): Promise<Arrays> {
@@ -109,7 +90,7 @@ export class Learner {
   /** The model as it now stands, in fp32 and with any adapters merged. */
   async model(): Promise<StoredModel> {
     const { base, options } = this;
-    const state = await this.snapshot();
+    const state = await download(weightsIn(this.state));
     const specs = weightSpecs(base.config.network);
     const weights = await inPrecision(options.adapters > 0 ? base.weights : state, specs, 'fp32', options);
     return {
@@ -118,8 +99,10 @@ export class Learner {
     };
   }
 
+  /** Only the first call does anything. */
   async release(): Promise<void> {
-    for (const { onDevice } of Object.values(this.state)) onDevice?.dispose();
+    if (Object.keys(this.state).length === 0) return;
+    this.restore({});
     await Promise.all(Object.values(this.programs).map((program) => program.release()));
   }
 }

@@ -1,20 +1,35 @@
-// The training loop. Batches, dropout and the learning rate depend only on the seed and the step, so a run that resumes
-// from a checkpoint is the same run.
+// The training loop, for one stage. Batches, noise and the learning rate depend only on the seed and the step, so a run
+// that resumes from a checkpoint is the same run.
 
-import { saveModel } from '../model/folder.ts';
-import { batchesByLength, epochBatches } from './batches.ts';
-import type { Corpus, Notify } from './corpus.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import type { Notify } from './corpus.ts';
+import { bestOf, type StageName, type Validation } from './history.ts';
 import type { Learner } from './learner.ts';
-import type { Checkpoint, RunFolder, Validation } from './run-folder.ts';
+import type { Checkpoint, RunFolder } from './run-folder.ts';
 import { rateFactor } from './schedule.ts';
 import type { Settings } from './settings.ts';
 
+export interface Stage<Batch> {
+  name: StageName;
+  learner: Learner<Batch>;
+  steps: number;
+  stepsPerEpoch: number;
+  learningRate: number;
+  /** Steps count from 1. Whatever must outlast a step goes in `carried`, which checkpoints keep. */
+  batchAt(step: number, carried: Checkpoint['carried']): Promise<{ batch: Batch; examples: number }>;
+  validate(model: StoredModel): Promise<Omit<Validation, 'stage' | 'step'>>;
+  /** Stores the stage's best model so far. */
+  keep(model: StoredModel, folder: RunFolder, step: number): Promise<void>;
+}
+
 export interface Progress {
+  stage: StageName;
+  /** Within the stage. */
   step: number;
   steps: number;
   epoch: number;
-  /** Of this step. */
-  pairs: number;
+  /** In this step: pairs or, after the first stage, raw texts. */
+  examples: number;
   loss: number;
   /** The latest. */
   validLoss: number;
@@ -27,75 +42,53 @@ export interface Watchers {
   onNotice?: Notify;
 }
 
-/** The earliest of the lowest. */
-export function bestOf(history: readonly Validation[]): Validation {
-  return history.reduce((best, next) => (next.validLoss < best.validLoss ? next : best));
-}
-
 function diverged(step: number, folder: RunFolder, history: readonly Validation[]): Error {
-  const kept =
-    history.length > 0 ? ` ${folder.path} still holds the best model, from step ${bestOf(history).step}.` : '';
+  const kept = history.length > 0 ? ` ${folder.path} still holds the best model so far.` : '';
   return new Error(`The loss stopped being finite at step ${step}.${kept} Try a lower learning rate.`);
 }
 
-export async function runLoop(
-  learner: Learner,
-  data: Corpus,
+/** Runs a stage from where `checkpoint` left it, and adds its validations to the checkpoint's history. */
+export async function runStage<Batch>(
+  stage: Stage<Batch>,
+  checkpoint: Checkpoint,
   settings: Settings,
   folder: RunFolder,
   { signal, onProgress, onNotice }: Watchers,
-): Promise<Validation[]> {
-  const { batchSize, epochs, seed } = settings;
-  const stepsPerEpoch = batchesByLength(data.train, batchSize).length;
-  const steps = stepsPerEpoch * epochs;
-
-  let { step, history, lossSum } = await resume(learner, folder);
-  if (step > 0) onNotice?.(`Resuming from step ${step} of ${steps}.`);
+): Promise<void> {
+  const { name, learner, steps, stepsPerEpoch } = stage;
+  const { history, carried, stagesDone } = checkpoint;
+  let { step, lossSum } = checkpoint;
+  if (step > 0) {
+    learner.restore(checkpoint.state);
+    onNotice?.(`Resuming from step ${step} of ${steps}.`);
+  }
 
   const saveCheckpoint = async (): Promise<void> =>
-    folder.saveCheckpoint({ step, history, lossSum, state: await learner.snapshot() });
+    folder.saveCheckpoint({ stagesDone, step, history, lossSum, carried, state: await learner.snapshot() });
   // The model is written before the checkpoint, so a kill between the two only repeats steps.
   const validate = async (): Promise<void> => {
     const model = await learner.model();
-    const validLoss = await learner.measure(model, data.valid);
-    if (!Number.isFinite(validLoss)) throw diverged(step, folder, history);
-    const previous = history.at(-1);
-    history.push({ step, trainLoss: previous && lossSum / (step - previous.step), validLoss });
+    const scores = await stage.validate(model);
+    if (!Number.isFinite(scores.validLoss)) throw diverged(step, folder, history);
+    const trainLoss = step > 0 ? lossSum / (step - history[history.length - 1].step) : undefined;
+    history.push({ stage: name, step, trainLoss, ...scores });
     lossSum = 0;
-    if (bestOf(history).step === step) await saveModel(folder.path, model);
+    if (bestOf(history, name).step === step) await stage.keep(model, folder, step);
     if (step > 0 && step < steps) await saveCheckpoint();
   };
 
-  if (history.length === 0) await validate();
-  for (let epoch = Math.floor(step / stepsPerEpoch); epoch < epochs; epoch++) {
-    for (const batch of epochBatches(data.train, batchSize, seed, epoch).slice(step % stepsPerEpoch)) {
-      if (signal?.aborted) await saveCheckpoint();
-      signal?.throwIfAborted();
-      step++;
-      const loss = await learner.step(
-        batch,
-        step,
-        settings.learningRate * rateFactor(settings.schedule, settings.warmup, step, steps),
-      );
-      if (Number.isNaN(loss)) throw diverged(step, folder, history);
-      lossSum += loss;
-      if (step % settings.validateEvery === 0 || step % stepsPerEpoch === 0) await validate();
-      onProgress?.({
-        step,
-        steps,
-        epoch: epoch + 1,
-        pairs: batch.length,
-        loss,
-        validLoss: history[history.length - 1].validLoss,
-      });
-    }
+  if (history.at(-1)?.stage !== name) await validate();
+  while (step < steps) {
+    if (signal?.aborted) await saveCheckpoint();
+    signal?.throwIfAborted();
+    step++;
+    const { batch, examples } = await stage.batchAt(step, carried);
+    const rate = stage.learningRate * rateFactor(settings.schedule, settings.warmup, step, steps);
+    const loss = await learner.step(batch, step, rate);
+    if (Number.isNaN(loss)) throw diverged(step, folder, history);
+    lossSum += loss;
+    if (step % settings.validateEvery === 0 || step % stepsPerEpoch === 0 || step === steps) await validate();
+    const { validLoss } = history[history.length - 1];
+    onProgress?.({ stage: name, step, steps, epoch: Math.ceil(step / stepsPerEpoch), examples, loss, validLoss });
   }
-  return history;
-}
-
-async function resume(learner: Learner, folder: RunFolder): Promise<Omit<Checkpoint, 'state'>> {
-  const checkpoint = await folder.loadCheckpoint();
-  if (!checkpoint) return { step: 0, history: [], lossSum: 0 };
-  learner.restore(checkpoint.state);
-  return checkpoint;
 }

@@ -35,6 +35,10 @@ export function initialState(weights: Arrays): Arrays {
   return state;
 }
 
+export function weightsIn(state: Arrays): Arrays {
+  return Object.fromEntries(Object.entries(state).filter(([name]) => !name.includes(':')));
+}
+
 export function globalNorm(slopes: readonly Tensor[]): Tensor {
   const squares = slopes.map((slope) => reshape(reduce('ReduceSumSquare', slope, [...slope.shape.keys()]), []));
   return sqrt(squares.reduce((a, b) => add(a, b)));

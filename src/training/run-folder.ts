@@ -1,5 +1,6 @@
 // The folder that a run writes. training.json claims it for one run, named by a fingerprint of the data, the starting
-// model and the settings. Beside it are the best model so far and, until the run ends, its latest checkpoint.
+// model and the settings. Beside it are the best model so far and, until the run ends, its latest checkpoint
+// and what its stages hand on.
 
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
@@ -8,23 +9,32 @@ import type { Arrays } from '../engine/array.ts';
 import { InputError, messageOf } from '../errors.ts';
 import { makeFolder, partialSuffix, readJson, writeJson } from '../files.ts';
 import { formatVersion } from '../model/config.ts';
+import { loadModel } from '../model/folder.ts';
 import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import type { Validation } from './history.ts';
+import type { Labelling } from './pseudo-labels.ts';
 import type { Settings } from './settings.ts';
 
-export interface Validation {
-  step: number;
-  /** Mean training loss since the validation before. The one at step 0, of the starting model, has none. */
-  trainLoss?: number;
-  validLoss: number;
-}
-
 export interface Checkpoint {
+  stagesDone: number;
+  /** Within the stage after those. */
   step: number;
   history: Validation[];
   /** Training loss summed since the last validation. */
   lossSum: number;
+  /** Pseudo-labels that were made for steps still to come. */
+  carried: { labelling?: Labelling };
   state: Arrays;
 }
+
+export function stageStart(stagesDone: number, history: Validation[]): Checkpoint {
+  return { stagesDone, step: 0, history, lossSum: 0, carried: {}, state: {} };
+}
+
+/** Weights that one stage leaves for a later one. */
+const handedOn = ['prior', 'first'] as const;
+type HandedOn = (typeof handedOn)[number];
 
 interface RunRecord {
   otherwordsFormat: number;
@@ -37,7 +47,10 @@ interface RunRecord {
 const [recordName, checkpointName] = ['training.json', 'checkpoint.safetensors'];
 
 function isLeftover(name: string): boolean {
-  return name.endsWith(partialSuffix) && /^(training|checkpoint|model|tokenizer|config)\.\w+\.\d+\.\w+$/.test(name);
+  return (
+    name.endsWith(partialSuffix) &&
+    /^(training|checkpoint|prior|first|model|tokenizer|config)\.\w+\.\d+\.\w+$/.test(name)
+  );
 }
 
 export class RunFolder {
@@ -63,9 +76,10 @@ export class RunFolder {
   static async claim(path: string, fingerprint: string, settings: Settings): Promise<RunFolder> {
     const earlier = await RunFolder.inspect(path);
     if (earlier && earlier.fingerprint !== fingerprint) {
-      const changed = Object.entries(settings).find(([name, value]) => Object(earlier.settings)[name] !== value)?.[0];
+      const [before, now] = [earlier.settings, settings].map(({ semi, ...rest }) => Object({ ...rest, ...semi }));
+      const changed = Object.keys(now).find((name) => before[name] !== now[name]);
       const cause = changed
-        ? `its ${changed} was ${Object(earlier.settings)[changed]}`
+        ? `its ${changed} was ${before[changed] ?? 'not set'}`
         : 'its data or starting model differed';
       throw new InputError(
         `${path} holds another run: ${cause}. Repeat that run's command to resume it, or choose a new folder.`,
@@ -97,8 +111,29 @@ export class RunFolder {
     });
   }
 
+  saveWeights(name: HandedOn, arrays: Arrays): Promise<void> {
+    return writeSafetensors(this.pathOf(name), { arrays, metadata: {} });
+  }
+
+  async loadWeights(name: HandedOn): Promise<Arrays> {
+    return (await readSafetensors(this.pathOf(name))).arrays;
+  }
+
+  /** The first call sets a copy aside, since the second stage replaces the model and must still resume from it. */
+  async firstStageModel(): Promise<StoredModel> {
+    const model = await loadModel(this.path);
+    if (existsSync(this.pathOf('first'))) return { ...model, weights: await this.loadWeights('first') };
+    await this.saveWeights('first', model.weights);
+    return model;
+  }
+
   async finish(history: Validation[]): Promise<void> {
     await writeJson(join(this.path, recordName), { ...this.record, history });
-    await rm(join(this.path, checkpointName), { force: true });
+    for (const path of [join(this.path, checkpointName), ...handedOn.map((name) => this.pathOf(name))])
+      await rm(path, { force: true });
+  }
+
+  private pathOf(name: HandedOn): string {
+    return join(this.path, `${name}.safetensors`);
   }
 }

@@ -12,3 +12,9 @@ export function rateFactor(schedule: Schedule, warmup: number, step: number, ste
   const rising = Math.floor(warmup * steps);
   return step <= rising ? step / rising : decays[schedule]((step - 1 - rising) / (steps - rising));
 }
+
+/** Gumbel-TOPk's temperature, which Yu et al. anneal from 10 to 0.01. */
+export function temperatureAt(step: number, steps: number): number {
+  const [first, last] = [10, 0.01];
+  return first + ((last - first) * (step - 1)) / Math.max(steps - 1, 1);
+}

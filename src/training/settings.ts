@@ -3,9 +3,6 @@
 import * as z from 'zod/mini';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { InputError } from '../errors.ts';
-import { dual } from '../methods/dual.ts';
-import type { Objective } from '../methods/objective.ts';
-import { supervised } from '../methods/supervised.ts';
 import type { Precision } from '../networks/weights.ts';
 import {
   checked,
@@ -19,14 +16,36 @@ import {
 } from '../options.ts';
 import { type Schedule, schedules } from './schedule.ts';
 
-export const methods = { supervised, dual } satisfies Record<string, Objective>;
+/** Of the second stage, which adds the raw text. */
+export interface SemiSettings {
+  /** Passes over the raw text. Default: 2. */
+  semiEpochs: number;
+  /** Whether latent paraphrases are held to a language model of the raw text. Default: true. */
+  prior: boolean;
+  /** Default: 2. */
+  priorEpochs: number;
+  /** The weight of the KL term. Default: 0.05. */
+  klWeight: number;
+  /** Each latent token is drawn from this many likeliest ones. Default: 10. */
+  topK: number;
+  /** A fixed Gumbel temperature. By default it falls from 10 to 0.01. */
+  temperature?: number;
+  /** The share of a latent's tokens that may be copied; 1 sets no limit. Default: as in the pairs. */
+  copyLimit?: number;
+  /** Steps between refreshing the model that writes pseudo-labels. Default: 32. */
+  relabelEvery: number;
+}
 
 /** All that decides a run's result, besides its data and its starting model. */
 export interface Settings {
-  /** Default: `dual`. */
-  method: keyof typeof methods;
-  /** Default: 3, or 20 from scratch. */
+  /** Default: `semi` where there is raw text, and otherwise `dual`. */
+  method: 'supervised' | 'dual' | 'semi';
+  /** Passes over the pairs, in the first stage. Default: 3, or 20 from scratch. */
   epochs: number;
+  /** The first stage's length, in place of `epochs`. */
+  steps?: number;
+  /** What picks the first stage's best model. Default: `loss`. The second stage always goes by i-BLEU. */
+  chooseBy: 'loss' | 'ibleu';
   seed: number;
   /** Pairs in a step. Default: 32. */
   batchSize: number;
@@ -46,23 +65,39 @@ export interface Settings {
   trim: boolean;
   /** From scratch: the size dial, a multiple of 64. Default: 256. */
   width?: number;
+  /** From scratch: how many of the commonest pieces to keep, besides single characters. Default: 8,000. */
+  vocabulary?: number;
   /** From scratch: no copy head and no tied embeddings. At width 512 this is Yu et al.'s network. */
   plain?: boolean;
   /** Steps between validations, which also save a checkpoint. Every epoch ends with one. Default: 500. */
   validateEvery: number;
+  semi?: SemiSettings;
 }
 
-export interface RunOptions extends Partial<Settings>, RuntimeOptions {
+export interface RunOptions extends Partial<Omit<Settings, 'semi'>>, Partial<SemiSettings>, RuntimeOptions {
   /** A model folder, a Hugging Face id or `scratch`. Default: the embedded model. */
   from?: string;
   /** From scratch: a tokenizer.json, a folder with one, or a Hugging Face id. Default: the embedded model's. */
   tokenizer?: string;
 }
 
+const semiRules = {
+  semiEpochs: wholeBetween(1, 100_000),
+  prior: z.boolean(),
+  priorEpochs: wholeBetween(1, 100_000),
+  klWeight: decimalBetween(0, 100),
+  topK: wholeBetween(1, 100),
+  temperature: decimalBetween(0.001, 1000),
+  copyLimit: decimalBetween(0, 1),
+  relabelEvery: wholeBetween(1, 1000),
+};
+
 const schema = z.partial(
   z.strictObject({
-    method: oneOf(Object.keys(methods) as Settings['method'][]),
-    epochs: wholeBetween(1, 100_000),
+    method: oneOf(['supervised', 'dual', 'semi']),
+    epochs: wholeBetween(0, 100_000),
+    steps: wholeBetween(1, 1e9),
+    chooseBy: oneOf(['loss', 'ibleu']),
     seed: seedOption,
     batchSize: wholeBetween(1, 4096),
     learningRate: decimalBetween(0, 1e30),
@@ -75,33 +110,78 @@ const schema = z.partial(
     precision: precisionOption,
     trim: z.boolean(),
     width: wholeBetween(64, 1024).check(z.multipleOf(64, 'a multiple of 64')),
+    vocabulary: wholeBetween(1, 1e6),
     plain: z.boolean(),
     validateEvery: wholeBetween(1, 1e9),
     from: z.string(),
     tokenizer: z.string(),
+    ...semiRules,
     ...runtimeOptions,
   }),
 );
 
-export function resolveSettings(options: RunOptions): Settings {
-  const given = checked(schema, options);
+/** Which kinds of data a run was given. */
+interface Data {
+  pairs: boolean;
+  raw: boolean;
+}
+
+/** Post-norm layers diverge at lower rates as they get deeper; at width 512 this is the paper's 2e-4. */
+export function rateFromScratch(width: number): number {
+  return Math.min(2e-4 * (512 / width) ** 2, 2e-3);
+}
+
+function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined {
   const scratch = given.from === 'scratch';
-  if (scratch && given.adapters)
-    throw new InputError('Adapters need a trained model to adapt, so they cannot start from scratch.');
-  if (!scratch && (given.width ?? given.tokenizer ?? given.plain) !== undefined) {
-    throw new InputError(
-      'A width, a tokeniser or the plain network can be chosen only for a model trained from scratch.',
-    );
-  }
+  const ofSemi = Object.keys(semiRules).find((name) => Object(given)[name] !== undefined);
+  const conflicts: [unknown, string][] = [
+    [!pairs && !raw, 'Training needs pairs, unlabelled text or both.'],
+    [!pairs && scratch, 'Training from scratch needs pairs. Unlabelled text alone can only adapt a trained model.'],
+    [
+      !pairs && (given.epochs || given.steps),
+      'epochs and steps count passes over pairs. For raw text, set semiEpochs.',
+    ],
+    [!raw && given.method === 'semi', 'The semi method needs unlabelled text.'],
+    [raw && given.method && given.method !== 'semi', `The ${given.method} method cannot use unlabelled text.`],
+    [!raw && ofSemi, `${ofSemi} applies only to training with unlabelled text.`],
+    [!raw && given.epochs === 0, 'With 0 epochs and no unlabelled text, there is nothing to train.'],
+    [given.epochs !== undefined && given.steps, 'Give epochs or steps, not both.'],
+    [scratch && given.adapters, 'Adapters need a trained model to adapt, so they cannot start from scratch.'],
+    [
+      !scratch && (given.width ?? given.tokenizer ?? given.vocabulary ?? given.plain) !== undefined,
+      'A width, a tokeniser, a vocabulary or the plain network can be chosen only for a model trained from scratch.',
+    ],
+  ];
+  return conflicts.find(([holds]) => holds)?.[1];
+}
+
+function semiSettings(given: RunOptions): SemiSettings {
+  return {
+    semiEpochs: given.semiEpochs ?? 2,
+    prior: given.prior ?? true,
+    priorEpochs: given.priorEpochs ?? 2,
+    klWeight: given.klWeight ?? 0.05,
+    topK: given.topK ?? 10,
+    temperature: given.temperature,
+    copyLimit: given.copyLimit,
+    relabelEvery: given.relabelEvery ?? 32,
+  };
+}
+
+export function resolveSettings(options: RunOptions, data: Data = { pairs: true, raw: false }): Settings {
+  const given = checked(schema, options);
+  const conflict = conflictIn(given, data);
+  if (conflict) throw new InputError(conflict);
+  const scratch = given.from === 'scratch';
   const width = scratch ? (given.width ?? 256) : undefined;
   return {
-    method: given.method ?? 'dual',
-    epochs: given.epochs ?? (scratch ? 20 : 3),
+    method: given.method ?? (data.raw ? 'semi' : 'dual'),
+    epochs: given.epochs ?? (!data.pairs ? 0 : scratch ? 20 : 3),
+    steps: given.steps,
+    chooseBy: given.chooseBy ?? 'loss',
     seed: given.seed ?? 0,
     batchSize: given.batchSize ?? 32,
-    // Post-norm layers diverge at lower rates as they get deeper; at width 512 this is the paper's 2e-4.
-    learningRate:
-      given.learningRate ?? (width ? Math.min(2e-4 * (512 / width) ** 2, 2e-3) : given.adapters ? 1e-3 : 3e-4),
+    learningRate: given.learningRate ?? (width ? rateFromScratch(width) : given.adapters ? 1e-3 : 3e-4),
     schedule: given.schedule ?? 'linear',
     warmup: given.warmup ?? 0.05,
     weightDecay: given.weightDecay ?? 0,
@@ -111,7 +191,9 @@ export function resolveSettings(options: RunOptions): Settings {
     precision: precisionOf(given),
     trim: given.trim ?? false,
     width,
+    vocabulary: scratch ? (given.vocabulary ?? 8000) : undefined,
     plain: scratch ? (given.plain ?? false) : undefined,
     validateEvery: given.validateEvery ?? 500,
+    semi: data.raw ? semiSettings(given) : undefined,
   };
 }

@@ -1,96 +1,93 @@
-import { createHash } from 'node:crypto';
-import { bytesOf } from '../engine/array.ts';
 import { InputError } from '../errors.ts';
-import { type Pair, readPairs } from '../formats/pairs.ts';
-import { embeddedModel, loadModel, loadTokeniser } from '../model/folder.ts';
-import type { StoredModel } from '../model/stored-model.ts';
-import { newModel, trimModel } from '../model/vocabulary.ts';
-import { unrounded, weightSpecs } from '../networks/weight-arrays.ts';
+import { loadModel } from '../model/folder.ts';
+import { Tokeniser } from '../text/tokeniser.ts';
 import { type Corpus, tokeniseCorpus } from './corpus.ts';
-import { Learner } from './learner.ts';
-import { bestOf, runLoop, type Watchers } from './loop.ts';
-import { RunFolder, type Validation } from './run-folder.ts';
-import { methods, type RunOptions, resolveSettings, type Settings } from './settings.ts';
+import { bestOf, type Validation } from './history.ts';
+import { type DataOptions, fingerprintOf, startingModel, textsOf } from './inputs.ts';
+import { runStage, type Stage, type Watchers } from './loop.ts';
+import { RunFolder, stageStart } from './run-folder.ts';
+import { type RunOptions, resolveSettings, type Settings } from './settings.ts';
+import { pairsStage, priorStage, type StageOptions, semiStage } from './stages.ts';
+import { withStandInPairs } from './stand-in-pairs.ts';
 
-export interface TrainOptions extends RunOptions, Watchers {
-  /** A file of pairs, or the pairs themselves. */
-  pairs: string | readonly Pair[];
-  /** Default: a tenth of `pairs`, at most 1,000, that shares no sentence with the rest. */
-  valid?: string | readonly Pair[];
+export interface TrainOptions extends DataOptions, RunOptions, Watchers {
   /** The model folder to write. The same options resume an unfinished run in it. */
   out: string;
 }
 
 export interface TrainResult {
-  /** The validation whose model `out` holds. Step 0 means that nothing beat the starting model. */
+  /** The last stage's best validation, whose model `out` holds. Step 0 means that nothing beat the stage's start. */
   best: Validation;
   history: Validation[];
 }
 
-async function pairsOf(given: string | readonly Pair[], name: string): Promise<Pair[]> {
-  if (typeof given === 'string') return readPairs(given);
-  const isText = (text: unknown): boolean => typeof text === 'string' && text.trim() !== '';
-  if (!Array.isArray(given) || given.length === 0)
-    throw new InputError(`${name} must be a file or a non-empty list of pairs.`);
-  const faulty = given.findIndex((pair) => !isText(pair?.source) || !isText(pair.target));
-  if (faulty >= 0) throw new InputError(`${name}[${faulty}] needs a source and a target, both text.`);
-  return given;
+interface Run {
+  fingerprint: string;
+  corpus: Corpus;
+  options: StageOptions;
+  /** Made before anything is written, so that a missing device leaves no trace. */
+  first: Stage<unknown>;
 }
 
-async function startingModel(
-  { from, tokenizer }: RunOptions,
-  settings: Settings,
-  pairs: readonly Pair[],
-): Promise<StoredModel> {
-  const texts = pairs.flatMap(({ source, target }) => [source, target]);
-  if (settings.width)
-    return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, { ...settings, width: settings.width });
-  const stored = await loadModel(from);
-  const model = { ...stored, weights: unrounded(stored.weights, weightSpecs(stored.config.network)) };
-  return settings.trim ? trimModel(model, texts) : model;
+/** In a function of its own, so that the starting weights are not kept alive beside the trained ones. */
+async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
+  const texts = await textsOf(given);
+  const model = await startingModel(given, settings, texts);
+  given.signal?.throwIfAborted();
+  const tokenised = tokeniseCorpus(texts, model, settings.seed, given.onNotice ?? (() => {}));
+  const tokeniser = new Tokeniser(model.tokeniser);
+  const options = {
+    ...settings,
+    threads: given.threads,
+    device: given.device,
+    isText: tokeniser.isText.bind(tokeniser),
+  };
+  const corpus = given.pairs === undefined ? await withStandInPairs(model, tokenised, options) : tokenised;
+  const fingerprint = fingerprintOf(settings, model, tokenised);
+  return { fingerprint, corpus, options, first: await pairsStage(model, corpus, options) };
 }
 
-function fingerprintOf(settings: Settings, model: StoredModel, data: Corpus): string {
-  const hash = createHash('sha256').update(JSON.stringify([settings, model.config, model.tokeniser]));
-  for (const array of Object.values(model.weights)) hash.update(bytesOf(array));
-  for (const [name, pairs] of Object.entries({ ...data }))
-    for (const { source, target } of pairs) hash.update(`${name} ${source} ${target}`);
-  return hash.digest('hex');
+/** Each stage is made only when its turn comes, from what the earlier ones left in the folder. */
+function stagesOf({ first, corpus, options }: Run, folder: RunFolder): (() => Promise<Stage<unknown>>)[] {
+  const { semi } = options;
+  if (!semi) return [async () => first];
+  const all = { ...options, ...semi };
+  const second = async (): Promise<Stage<unknown>> =>
+    semiStage(await folder.firstStageModel(), semi.prior ? await folder.loadWeights('prior') : undefined, corpus, all);
+  const prior = async (): Promise<Stage<unknown>> => priorStage(await loadModel(folder.path), corpus, all);
+  return [async () => first, ...(semi.prior ? [prior] : []), second];
+}
+
+async function runStages(run: Run, folder: RunFolder, watchers: Watchers): Promise<Validation[]> {
+  let checkpoint = (await folder.loadCheckpoint()) ?? stageStart(0, []);
+  if (checkpoint.stagesDone > 0) await run.first.learner.release();
+  for (const makeStage of stagesOf(run, folder).slice(checkpoint.stagesDone)) {
+    const stage = await makeStage();
+    await runStage(stage, checkpoint, run.options, folder, watchers).finally(() => stage.learner.release());
+    checkpoint = stageStart(checkpoint.stagesDone + 1, checkpoint.history);
+    await folder.saveCheckpoint(checkpoint);
+  }
+  return checkpoint.history;
 }
 
 export async function train(options: TrainOptions): Promise<TrainResult> {
-  const { pairs, valid, out, signal, onProgress, onNotice = () => {}, ...run } = options;
-  const settings = resolveSettings(run);
+  const { pairs, unlabelled, valid, out, signal, onProgress, onNotice, ...runOptions } = options;
+  const settings = resolveSettings(runOptions, { pairs: pairs !== undefined, raw: unlabelled !== undefined });
   if (typeof out !== 'string' || out === '') throw new InputError('out must name a folder.');
   await RunFolder.inspect(out);
 
-  // In a function of its own, so that the starting weights are not kept alive beside the trained ones.
-  const prepare = async (): Promise<{ fingerprint: string; learner: Learner; data: Corpus }> => {
-    const trainPairs = await pairsOf(pairs, 'pairs');
-    const validPairs = valid === undefined ? undefined : await pairsOf(valid, 'valid');
-    const model = await startingModel(run, settings, [...trainPairs, ...(validPairs ?? [])]);
-    signal?.throwIfAborted();
-    const data = tokeniseCorpus(trainPairs, validPairs, model, settings.seed, onNotice);
-    const fingerprint = fingerprintOf(settings, model, data);
-    return {
-      fingerprint,
-      data,
-      learner: await Learner.create(model, methods[settings.method], { ...run, ...settings }),
-    };
-  };
-  const { fingerprint, learner, data } = await prepare();
+  const run = await prepare(options, settings);
   try {
-    const folder = await RunFolder.claim(out, fingerprint, settings);
+    const folder = await RunFolder.claim(out, run.fingerprint, settings);
     if (folder.finished) {
       // Fails if the model has since been removed or damaged.
       await loadModel(out);
-      onNotice(`${out} already holds this run, finished.`);
+      onNotice?.(`${out} already holds this run, finished.`);
     }
-    const history =
-      folder.finished ?? (await runLoop(learner, data, settings, folder, { signal, onProgress, onNotice }));
+    const history = folder.finished ?? (await runStages(run, folder, options));
     await folder.finish(history);
-    return { best: bestOf(history), history };
+    return { best: bestOf(history, history[history.length - 1].stage), history };
   } finally {
-    await learner.release();
+    await run.first.learner.release();
   }
 }

@@ -1,0 +1,137 @@
+// The stages of knowledge reinforced learning (Yu et al., section 4.1). A run without raw text has only the first.
+
+import { dual } from '../methods/dual.ts';
+import type { TokenPair } from '../methods/objective.ts';
+import { type SemiBatch, semi } from '../methods/semi.ts';
+import { supervised } from '../methods/supervised.ts';
+import { saveModel } from '../model/folder.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import { Transformer } from '../networks/transformer.ts';
+import { priorOf } from '../networks/transformer-config.ts';
+import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
+import { FrozenWeights } from '../networks/weights.ts';
+import { seededRandom } from '../random.ts';
+import { copiedShare } from '../text/copying.ts';
+import { BatchStream } from './batches.ts';
+import type { Corpus } from './corpus.ts';
+import { Learner } from './learner.ts';
+import type { Stage } from './loop.ts';
+import { type Labelling, pseudoLabel } from './pseudo-labels.ts';
+import { temperatureAt } from './schedule.ts';
+import { rateFromScratch, type SemiSettings, type Settings } from './settings.ts';
+import { outputScores, validationLoss } from './validation.ts';
+import type { WritingOptions } from './writing.ts';
+
+export type StageOptions = Settings & WritingOptions;
+type SemiOptions = StageOptions & SemiSettings;
+
+/** A text is a quarter of the work of a pair that is read and written both ways round. */
+const textsPerPair = 4;
+
+const withoutSource = (target: number[]): TokenPair => ({ source: [], target });
+
+/** Algorithm 1. */
+export async function pairsStage(
+  start: StoredModel,
+  { train, valid }: Corpus,
+  options: StageOptions,
+): Promise<Stage<readonly TokenPair[]>> {
+  const objective = options.method === 'supervised' ? supervised : dual;
+  const batches = new BatchStream(train, options.batchSize, options.seed);
+  return {
+    name: 'pairs',
+    learner: await Learner.create(start, objective, options),
+    steps: options.steps ?? options.epochs * batches.perEpoch,
+    stepsPerEpoch: batches.perEpoch,
+    learningRate: options.learningRate,
+    batchAt: async (step) => ({ batch: batches.at(step), examples: batches.at(step).length }),
+    validate: async (model) => ({
+      validLoss: await validationLoss(model, objective, valid, options),
+      ...(options.chooseBy === 'ibleu' && (await outputScores(model, valid, options))),
+    }),
+    keep: (model, folder) => saveModel(folder.path, model),
+  };
+}
+
+/** The language model p(t̄), trained on the raw text. */
+export async function priorStage(
+  { config, tokeniser }: Omit<StoredModel, 'weights'>,
+  { raw, valid }: Corpus,
+  options: SemiOptions,
+): Promise<Stage<readonly TokenPair[]>> {
+  const network = priorOf(config.network);
+  const start = {
+    config: { ...config, network },
+    tokeniser,
+    weights: initialWeights(weightSpecs(network), options.seed),
+  };
+  const batches = new BatchStream(raw.map(withoutSource), textsPerPair * options.batchSize, options.seed);
+  const validTexts = valid.map(({ target }) => withoutSource(target));
+  return {
+    name: 'prior',
+    learner: await Learner.create(start, supervised, { ...options, adapters: 0 }),
+    steps: options.priorEpochs * batches.perEpoch,
+    stepsPerEpoch: batches.perEpoch,
+    learningRate: rateFromScratch(network.width),
+    batchAt: async (step) => ({ batch: batches.at(step), examples: batches.at(step).length }),
+    validate: async (model) => ({ validLoss: await validationLoss(model, supervised, validTexts, options) }),
+    keep: ({ weights }, folder) => folder.saveWeights('prior', weights),
+  };
+}
+
+/** Algorithm 2, from the first stage's best model. An epoch is one pass over the raw text, while the pairs go round. */
+export async function semiStage(
+  start: StoredModel,
+  priorWeights: StoredModel['weights'] | undefined,
+  { train, valid, raw }: Corpus,
+  options: SemiOptions,
+): Promise<Stage<SemiBatch>> {
+  const { batchSize, seed, relabelEvery } = options;
+  const priorConfig = priorOf(start.config.network);
+  const frozen =
+    priorWeights && (await inPrecision(priorWeights, weightSpecs(priorConfig), options.precision, options));
+  const objective = semi({
+    topK: Math.min(options.topK, [...Array(priorConfig.vocabulary).keys()].filter(options.isText).length),
+    isText: options.isText,
+    endToken: start.config.endToken,
+    prior: frozen && { network: new Transformer(priorConfig, new FrozenWeights(frozen)), weight: options.klWeight },
+  });
+  const learner = await Learner.create(start, objective, options);
+  // Another seed, so that the first stage's batches and masks do not come round again.
+  const pairs = new BatchStream(train, batchSize, seed + 1);
+  const texts = new BatchStream(raw.map(withoutSource), batchSize, seed);
+  const steps = options.semiEpochs * texts.perEpoch;
+
+  const copyLimit = options.copyLimit ?? copiedShare(train);
+
+  // Labelling many batches at once is several times faster than labelling each at its own step.
+  const relabel = async (first: number, earlier?: Labelling): Promise<Labelling> => {
+    const ahead = Array.from({ length: Math.min(relabelEvery, steps + 1 - first) }, (_, later) => first + later);
+    const sources = ahead.flatMap((step) => texts.at(step).map(({ target }) => target));
+    return pseudoLabel(await learner.model(), sources, earlier, { ...options, copyLimit });
+  };
+  return {
+    name: 'semi',
+    learner,
+    steps,
+    stepsPerEpoch: texts.perEpoch,
+    learningRate: options.learningRate,
+    async batchAt(step, carried) {
+      if (!carried.labelling?.labelled.length) carried.labelling = await relabel(step, carried.labelling);
+      const examples = texts.at(step).length;
+      const raw = {
+        labelled: carried.labelling.labelled.splice(0, examples),
+        penalty: carried.labelling.penalty,
+        temperature: options.temperature ?? temperatureAt(step, steps),
+        random: seededRandom(seed, 'gumbel', step),
+      };
+      return { batch: { pairs: pairs.at(step), raw }, examples };
+    },
+    validate: async (model) => ({
+      validLoss: await validationLoss(model, dual, valid, options),
+      ...(await outputScores(model, valid, options)),
+    }),
+    // At step 0 the folder already holds this model.
+    keep: async (model, folder, step) => (step > 0 ? saveModel(folder.path, model) : undefined),
+  };
+}

@@ -1,0 +1,35 @@
+// With raw text alone, a trained model writes its own pairs. They hold it to what it already knows during the second
+// stage, and give that stage something to be validated on.
+
+import { InputError } from '../errors.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import { seededRandom, shuffled } from '../random.ts';
+import type { Corpus } from './corpus.ts';
+import { type Labelling, pseudoLabel } from './pseudo-labels.ts';
+import type { StageOptions } from './stages.ts';
+
+const [fewestTexts, mostPairs, mostValid] = [10, 3000, 500];
+/** About that of people's paraphrases on Quora. */
+const usualCopiedShare = 0.45;
+/** Enough rounds, on enough texts, for the penalty to settle. */
+const [trialRounds, trialTexts] = [3, 64];
+
+/** Each pair leads from the model's paraphrase to the real text, so validation's references are people's writing. */
+export async function withStandInPairs(model: StoredModel, corpus: Corpus, stage: StageOptions): Promise<Corpus> {
+  const options = { ...stage, copyLimit: stage.semi?.copyLimit ?? usualCopiedShare };
+  const distinct = [...new Map(corpus.raw.map((text) => [text.join(), text])).values()];
+  if (distinct.length < fewestTexts)
+    throw new InputError(`Training on raw text alone needs at least ${fewestTexts} different texts.`);
+  const texts = shuffled(distinct, seededRandom('stand-in pairs', options.seed)).slice(0, mostPairs);
+
+  let trial: Labelling | undefined;
+  for (let round = 0; round < trialRounds; round++)
+    trial = await pseudoLabel(model, texts.slice(-trialTexts), trial, options);
+  const { labelled } = await pseudoLabel(model, texts, trial, options);
+  const pairs = labelled.map(({ source, target }) => ({ source: target, target: source }));
+  if (corpus.valid.length > 0) return { ...corpus, train: pairs };
+
+  const valid = pairs.splice(0, Math.min(Math.ceil(pairs.length / 5), mostValid));
+  const heldOut = new Set(valid.map(({ target }) => target.join()));
+  return { ...corpus, train: pairs, valid, raw: corpus.raw.filter((text) => !heldOut.has(text.join())) };
+}

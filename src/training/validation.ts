@@ -1,0 +1,57 @@
+import { greedy } from '../decoding/greedy.ts';
+import { Program } from '../engine/program.ts';
+import type { RuntimeOptions } from '../engine/runtime.ts';
+import { DEFAULT_ALPHA } from '../evaluation/names.ts';
+import type { Likelihood, TokenPair } from '../methods/objective.ts';
+import { sumVectors } from '../metrics/arithmetic.ts';
+import { bleu, bleuStatistics, iBleu } from '../metrics/bleu.ts';
+import type { StoredModel } from '../model/stored-model.ts';
+import { Transformer } from '../networks/transformer.ts';
+import { FedWeights } from '../networks/weights.ts';
+import { batchesByLength } from './batches.ts';
+import { type WritingOptions, written } from './writing.ts';
+
+export interface OutputScores {
+  /** All out of 100, on the model's own tokens, for greedy outputs. */
+  bleu: number;
+  selfBleu: number;
+  iBleu: number;
+}
+
+/** The mean loss per token. */
+export async function validationLoss(
+  { weights, config }: StoredModel,
+  objective: Likelihood,
+  pairs: readonly TokenPair[],
+  options: RuntimeOptions,
+): Promise<number> {
+  const network = new Transformer(config.network, new FedWeights('fp32'));
+  const program = await Program.compile({ losses: objective.losses(network) }, options);
+  // A CPU's batches are small to save memory, and a GPU's are large because each takes the weights across.
+  const batchSize = (options.device ?? 'cpu') === 'cpu' ? 16 : 256;
+  let [total, tokens] = [0, 0];
+  for (const batch of batchesByLength(pairs, batchSize)) {
+    const { losses } = await program.run({ ...weights, ...objective.feeds(batch, config.startToken) });
+    for (const loss of losses.data) total += Number(loss);
+    tokens += losses.data.length;
+  }
+  await program.release();
+  return total / tokens;
+}
+
+/** Copying lowers the loss and raises BLEU, but i-BLEU counts it against a model. */
+export async function outputScores(
+  model: StoredModel,
+  pairs: readonly TokenPair[],
+  options: WritingOptions,
+): Promise<OutputScores> {
+  const sources = pairs.map(({ source }) => source);
+  const outputs = await written(model, sources, greedy, options);
+  const words = (tokens: number[]): string[] => tokens.filter((id) => id !== model.config.endToken).map(String);
+  const bleuAgainst = (side: keyof TokenPair): number => {
+    const rows = pairs.map((pair, row) => bleuStatistics(words(outputs[row]), [words(pair[side])], 'sacrebleu'));
+    return 100 * bleu(sumVectors(rows), 4, 'sacrebleu');
+  };
+  const [ofTargets, ofSources] = [bleuAgainst('target'), bleuAgainst('source')];
+  return { bleu: ofTargets, selfBleu: ofSources, iBleu: iBleu(ofTargets, ofSources, DEFAULT_ALPHA) };
+}
