@@ -4,11 +4,15 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 
 const folder = new URL('../results/', import.meta.url);
 
+export function hardware(): string {
+  const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+  return `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${memory}, Node ${process.versions.node}`;
+}
+
 /** Writes results/NAME.json: the figures, with the command, machine and commit that gave them. */
 export function writeResults(name: string, command: string, rows: readonly object[]): void {
-  const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
-  const hardware = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${memory}, Node ${process.versions.node}`;
   mkdirSync(folder, { recursive: true });
   const commit = execFileSync('git', ['rev-parse', '--short', 'HEAD'], { cwd: folder, encoding: 'utf8' }).trim();
-  writeFileSync(new URL(`${name}.json`, folder), `${JSON.stringify({ command, hardware, commit, rows }, null, 2)}\n`);
+  const results = { command, hardware: hardware(), commit, rows };
+  writeFileSync(new URL(`${name}.json`, folder), `${JSON.stringify(results, null, 2)}\n`);
 }

@@ -29,7 +29,7 @@ export function startCli(args, stdin = '', env = {}) {
 
 export const cli = (...options) => startCli(...options).done;
 
-const synonyms = [
+export const synonyms = [
   ['big', 'large'],
   ['small', 'little'],
   ['quick', 'fast'],

@@ -51,6 +51,7 @@ export function trainCommand(): Command {
     .option('--trim', "cut a pretrained model's vocabulary down to the corpus")
     .optionsGroup('With raw text:')
     .option('--semi-epochs <count>', 'passes over the raw text (default: 2)', wholeNumber(1))
+    .option('--semi-steps <count>', 'steps with the raw text, in place of --semi-epochs', wholeNumber(1))
     .option('--no-prior', 'train no language model of the raw text, and leave out the KL term')
     .option('--prior-epochs <count>', "the language model's passes (default: 2)", wholeNumber(1))
     .option('--kl-weight <weight>', '(default: 0.05)', decimal)

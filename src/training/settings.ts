@@ -20,6 +20,8 @@ import { type Schedule, schedules } from './schedule.ts';
 export interface SemiSettings {
   /** Passes over the raw text. Default: 2. */
   semiEpochs: number;
+  /** The second stage's length, in place of `semiEpochs`. */
+  semiSteps?: number;
   /** Whether latent paraphrases are held to a language model of the raw text. Default: true. */
   prior: boolean;
   /** Default: 2. */
@@ -83,6 +85,7 @@ export interface RunOptions extends Partial<Omit<Settings, 'semi'>>, Partial<Sem
 
 const semiRules = {
   semiEpochs: wholeBetween(1, 100_000),
+  semiSteps: wholeBetween(1, 1e9),
   prior: z.boolean(),
   priorEpochs: wholeBetween(1, 100_000),
   klWeight: decimalBetween(0, 100),
@@ -145,7 +148,10 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
     [raw && given.method && given.method !== 'semi', `The ${given.method} method cannot use unlabelled text.`],
     [!raw && ofSemi, `${ofSemi} applies only to training with unlabelled text.`],
     [!raw && given.epochs === 0, 'With 0 epochs and no unlabelled text, there is nothing to train.'],
-    [given.epochs !== undefined && given.steps, 'Give epochs or steps, not both.'],
+    [
+      (given.epochs !== undefined && given.steps) || (given.semiEpochs && given.semiSteps),
+      'Give epochs or steps, not both.',
+    ],
     [scratch && given.adapters, 'Adapters need a trained model to adapt, so they cannot start from scratch.'],
     [
       !scratch && (given.width ?? given.tokenizer ?? given.vocabulary ?? given.plain) !== undefined,
@@ -158,6 +164,7 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
 function semiSettings(given: RunOptions): SemiSettings {
   return {
     semiEpochs: given.semiEpochs ?? 2,
+    semiSteps: given.semiSteps,
     prior: given.prior ?? true,
     priorEpochs: given.priorEpochs ?? 2,
     klWeight: given.klWeight ?? 0.05,

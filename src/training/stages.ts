@@ -100,7 +100,7 @@ export async function semiStage(
   // Another seed, so that the first stage's batches and masks do not come round again.
   const pairs = new BatchStream(train, batchSize, seed + 1);
   const texts = new BatchStream(raw.map(withoutSource), batchSize, seed);
-  const steps = options.semiEpochs * texts.perEpoch;
+  const steps = options.semiSteps ?? options.semiEpochs * texts.perEpoch;
 
   const copyLimit = options.copyLimit ?? copiedShare(train);
 

@@ -10,7 +10,7 @@ import type { StageOptions } from './stages.ts';
 
 const [fewestTexts, mostPairs, mostValid] = [10, 3000, 500];
 /** About that of people's paraphrases on Quora. */
-const usualCopiedShare = 0.45;
+const usualCopiedShare = 0.4;
 /** Enough rounds, on enough texts, for the penalty to settle. */
 const [trialRounds, trialTexts] = [3, 64];
 

@@ -45,13 +45,22 @@ export async function outputScores(
   pairs: readonly TokenPair[],
   options: WritingOptions,
 ): Promise<OutputScores> {
-  const sources = pairs.map(({ source }) => source);
-  const outputs = await written(model, sources, greedy, options);
   const words = (tokens: number[]): string[] => tokens.filter((id) => id !== model.config.endToken).map(String);
-  const bleuAgainst = (side: keyof TokenPair): number => {
-    const rows = pairs.map((pair, row) => bleuStatistics(words(outputs[row]), [words(pair[side])], 'sacrebleu'));
-    return 100 * bleu(sumVectors(rows), 4, 'sacrebleu');
+  // Pairs with one source are one row with several references.
+  const bySource = new Map<string, { source: number[]; references: string[][] }>();
+  for (const { source, target } of pairs) {
+    const row = bySource.get(source.join()) ?? { source, references: [] };
+    row.references.push(words(target));
+    bySource.set(source.join(), row);
+  }
+  const rows = [...bySource.values()];
+  const sources = rows.map(({ source }) => source);
+  const outputs = (await written(model, sources, greedy, options)).map(words);
+  const bleuAgainst = (references: string[][][]): number => {
+    const statistics = outputs.map((output, row) => bleuStatistics(output, references[row], 'sacrebleu'));
+    return 100 * bleu(sumVectors(statistics), 4, 'sacrebleu');
   };
-  const [ofTargets, ofSources] = [bleuAgainst('target'), bleuAgainst('source')];
+  const ofTargets = bleuAgainst(rows.map(({ references }) => references));
+  const ofSources = bleuAgainst(sources.map((source) => [words(source)]));
   return { bleu: ofTargets, selfBleu: ofSources, iBleu: iBleu(ofTargets, ofSources, DEFAULT_ALPHA) };
 }
