@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 
 const folder = new URL('../results/', import.meta.url);
@@ -7,6 +7,12 @@ const folder = new URL('../results/', import.meta.url);
 export function hardware(): string {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
   return `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${memory}, Node ${process.versions.node}`;
+}
+
+/** The rows now in results/NAME.json. */
+export function readResults<Row>(name: string): Row[] {
+  const file = new URL(`${name}.json`, folder);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).rows : [];
 }
 
 /** Writes results/NAME.json: the figures, with the command, machine and commit that gave them. */

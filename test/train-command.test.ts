@@ -52,6 +52,19 @@ it.each(['SIGINT', 'SIGKILL'])('resumes after %s and ends with the weights of an
   expect(readdirSync(at(signal))).toEqual(readdirSync(at('unbroken')));
 });
 
+it('with raw text, shows each stage and says which model it kept', async () => {
+  const lines = toyPairs(64, 3).map(({ source }) => source);
+  const raw = ['--unlabelled', at('raw.txt', lines.join('\n')), '--from', at('unbroken'), '--threads', '1'];
+  const { code, stdout, stderr } = await cli(['train', ...data, ...raw, '--epochs', '1', '--out', at('semi')]);
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/pairs\/s.*prior, epoch 2.*texts\/s.*raw text, epoch 2/s);
+  expect(stdout).toMatch(/second stage (helped|did not help): validation i-BLEU .*\n.*semi holds the /);
+
+  const alone = await cli(['train', ...raw, '--no-prior', '--out', at('alone')]);
+  expect(alone.stderr).not.toContain('prior');
+  expect(alone.stdout).toMatch(/^The second stage/);
+});
+
 describe('a mistake gives one line and exit 2', () => {
   const damaged = (name, damage) => {
     cpSync(at('unbroken'), at(name), { recursive: true });
@@ -71,6 +84,7 @@ describe('a mistake gives one line and exit 2', () => {
       () => trainOn(at('bad.jsonl', '{"source":"a","target":"b"}\n{"source":"a"\n')),
       /bad\.jsonl, line 2/,
     ],
+    ['no data', () => ['train', '--out', at('unused')], /needs pairs, unlabelled text or both/],
     ['a missing input', () => paraphraseFile(at('absent.txt')), /absent\.txt: there is no such file/],
     ['an empty input', () => paraphraseFile(at('empty.txt', '')), /empty\.txt is empty/],
     ['an unknown option', () => ['big', '--sed', '1'], /unknown option '--sed'.*--seed/],

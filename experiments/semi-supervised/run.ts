@@ -2,14 +2,15 @@
 
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
-import { writeResults } from '../../bench/results.ts';
+import { readResults, writeResults } from '../../bench/results.ts';
 import { wholeNumber } from '../../src/cli/options.ts';
 import { quantise } from '../../src/training/index.ts';
 import { inDependencyOrder } from '../queue.ts';
 import { carryOut, dualOf, nameOf, type Place, pretrainedFolder, type Run, recordPath } from './one-run.ts';
+import { plotOf } from './plot.ts';
 import { continuesDual, pretrainedModel, sizes } from './settings.ts';
 import { tableOf } from './table.ts';
 
@@ -49,6 +50,8 @@ else {
   await inDependencyOrder(wanted, startOf, launch, flags.jobs);
   if (flags.table) {
     const name = flags.size === 'small' ? 'semi-supervised' : `semi-supervised-${flags.size}`;
-    writeResults(name, `npm run experiment:semi -- DATA --size ${flags.size}`, await tableOf(size, place));
+    const rows = await tableOf(size, place, readResults(name));
+    writeResults(name, `npm run experiment:semi -- DATA --size ${flags.size}`, rows);
+    writeFileSync(new URL(`../../docs/${name}.svg`, import.meta.url), plotOf(rows));
   }
 }

@@ -83,7 +83,7 @@ const small: Size = {
   }),
   // One pass over 100,000 texts.
   furtherSteps: () => 1600,
-  semi: { priorEpochs: 1 },
+  semi: { priorEpochs: 1, copyLimit: 0.3 },
 };
 
 /** Tables 1 and 2, then 3 and 4, then 5 and 6, whose splits differ. */

@@ -52,27 +52,48 @@ async function scoresOf(examples: Example[], outputs: string[][], options: Evalu
   return Object.fromEntries(Object.entries({ ...scores, ...tests }).map(([name, value]) => [name, rounded(value)]));
 }
 
-/** Settings that have not been run with every seed are left out. */
-export async function tableOf(size: Size, { data, work }: Place, options: EvaluateOptions = {}): Promise<Row[]> {
+function isRowOf(row: Row, { corpus, start, labelled, unlabelled, method }: Setting): boolean {
+  const wanted = { corpus, start, labelled, method, ...(unlabelled !== 'rest' && { unlabelled }) };
+  return Object.entries(wanted).every(([name, value]) => row[name] === value);
+}
+
+async function rowsOf(setting: Setting, size: Size, { data, work }: Place, options: EvaluateOptions): Promise<Row[]> {
+  const { corpus, start, labelled, method } = setting;
+  const records = await recordsOf(setting, size, work);
+  if (!records) return [];
+  const rival = rivalOf(setting, size);
+  const rivalRecords = rival && (await recordsOf(rival, size, work));
+  const [{ unlabelled, hardware }] = records;
+  const minutes = rounded(mean(records.map((record) => record.minutes)), 3);
+  const rows: Row[] = [];
+  for (const [test, examples] of await testSets(data, corpus)) {
+    const against = rivalRecords && outputsOf(rivalRecords, examples);
+    const scores = await scoresOf(examples, outputsOf(records, examples), { ...options, against });
+    const testedAgainst = against && rival?.method;
+    rows.push({ corpus, test, start, labelled, unlabelled, method, minutes, ...scores, testedAgainst, hardware });
+  }
+  return rows;
+}
+
+/** A setting that has not been run here with every seed keeps its `earlier` rows, if it has any. */
+export async function tableOf(
+  size: Size,
+  place: Place,
+  earlier: readonly Row[],
+  options: EvaluateOptions = {},
+): Promise<Row[]> {
   const rows: Row[] = [];
   for (const setting of size.settings) {
-    const { corpus, start, labelled, method } = setting;
-    const records = await recordsOf(setting, size, work);
-    if (!records) continue;
-    const rival = rivalOf(setting, size);
-    const rivalRecords = rival && (await recordsOf(rival, size, work));
-    const [{ unlabelled, hardware }] = records;
-    const minutes = rounded(mean(records.map((record) => record.minutes)), 3);
-    for (const [test, examples] of await testSets(data, corpus)) {
-      if (!rows.some((row) => row.corpus === corpus && row.test === test)) {
-        const copied = await scoresOf(examples, baselineOutputs(examples, 'copy'), options);
-        rows.push({ corpus, test, labelled: 0, unlabelled: 0, method: 'copy', minutes: 0, ...copied });
+    const { corpus } = setting;
+    const fresh = await rowsOf(setting, size, place, options);
+    const own = fresh.length > 0 ? fresh : earlier.filter((row) => isRowOf(row, setting));
+    if (own.length > 0 && !rows.some((row) => row.corpus === corpus)) {
+      for (const [test, examples] of await testSets(place.data, corpus)) {
+        const scores = await scoresOf(examples, baselineOutputs(examples, 'copy'), options);
+        rows.push({ corpus, test, labelled: 0, unlabelled: 0, method: 'copy', minutes: 0, ...scores });
       }
-      const against = rivalRecords && outputsOf(rivalRecords, examples);
-      const scores = await scoresOf(examples, outputsOf(records, examples), { ...options, against });
-      const testedAgainst = against && rival?.method;
-      rows.push({ corpus, test, start, labelled, unlabelled, method, minutes, ...scores, testedAgainst, hardware });
     }
+    rows.push(...own);
   }
   return rows;
 }

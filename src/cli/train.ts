@@ -54,7 +54,7 @@ export function trainCommand(): Command {
     .option('--semi-steps <count>', 'steps with the raw text, in place of --semi-epochs', wholeNumber(1))
     .option('--no-prior', 'train no language model of the raw text, and leave out the KL term')
     .option('--prior-epochs <count>', "the language model's passes (default: 2)", wholeNumber(1))
-    .option('--kl-weight <weight>', '(default: 0.05)', decimal)
+    .option('--kl-weight <weight>', '(default: 0.02)', decimal)
     .option('--top-k <count>', 'candidates for each latent token (default: 10)', wholeNumber(1))
     .option('--temperature <number>', 'a fixed Gumbel temperature (default: falling from 10 to 0.01)', decimal)
     .option('--copy-limit <share>', 'how much a latent may copy; 1 sets no limit (default: as the pairs do)', decimal)

@@ -14,8 +14,8 @@ function ofRawText(start: Validation, best: Validation): string {
   const scores = ({ iBleu, bleu, selfBleu }: Validation): string =>
     `${iBleu?.toFixed(2)} (BLEU ${bleu?.toFixed(1)}, self-BLEU ${selfBleu?.toFixed(1)})`;
   return best.step === 0
-    ? `The raw text did not help: validation i-BLEU never rose above ${scores(start)}.`
-    : `The raw text helped: validation i-BLEU rose from ${scores(start)} to ${scores(best)}.`;
+    ? `The second stage did not help: validation i-BLEU never rose above ${scores(start)}.`
+    : `The second stage helped: validation i-BLEU rose from ${scores(start)} to ${scores(best)}.`;
 }
 
 /** What each stage achieved, and which model was kept. */

@@ -26,7 +26,7 @@ export interface SemiSettings {
   prior: boolean;
   /** Default: 2. */
   priorEpochs: number;
-  /** The weight of the KL term. Default: 0.05. */
+  /** The weight of the KL term. Default: 0.02. */
   klWeight: number;
   /** Each latent token is drawn from this many likeliest ones. Default: 10. */
   topK: number;
@@ -167,7 +167,7 @@ function semiSettings(given: RunOptions): SemiSettings {
     semiSteps: given.semiSteps,
     prior: given.prior ?? true,
     priorEpochs: given.priorEpochs ?? 2,
-    klWeight: given.klWeight ?? 0.05,
+    klWeight: given.klWeight ?? 0.02,
     topK: given.topK ?? 10,
     temperature: given.temperature,
     copyLimit: given.copyLimit,
