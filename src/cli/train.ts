@@ -60,6 +60,7 @@ export function trainCommand(): Command {
     .option('--copy-limit <share>', 'how much a latent may copy; 1 sets no limit (default: as the pairs do)', decimal)
     .option('--relabel-every <steps>', 'how often pseudo-labels follow the model (default: 32)', wholeNumber(1))
     .optionsGroup('From scratch:')
+    .option('--architecture <name>', 'transformer or gru (default: transformer)')
     .option('--width <number>', 'the size dial, a multiple of 64 (default: 256)', wholeNumber(1))
     .option('--vocabulary <pieces>', 'how many of the commonest pieces to keep (default: 8000)', wholeNumber(1))
     .option('--plain', "no copy head and no tied embeddings: at width 512, Yu et al.'s network")

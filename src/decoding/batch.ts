@@ -4,7 +4,7 @@
 // A row's result does not depend on the other rows. Its cache grows by the step count alone, and sources are padded to
 // a multiple of 8, which leaves every vectorised sum in the same order.
 
-import { type Arrays, ints } from '../engine/array.ts';
+import { type Arrays, ints, zeros } from '../engine/array.ts';
 import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
 import { Cache } from './cache.ts';
 import { type Choices, chainFrom, type Hypothesis } from './hypothesis.ts';
@@ -90,6 +90,7 @@ export class Batch {
     const keys = firstNewKey + width;
     const bias = new Float32Array(rows.length * width * keys).fill(hidden);
     const offsets = new Int32Array(bias.length);
+    let longestChain = 1;
     for (const [row, hypotheses] of rows.entries()) {
       for (const [lane, hypothesis] of hypotheses.entries()) {
         hypothesis.slot = filled + lane;
@@ -98,6 +99,7 @@ export class Batch {
           const cell = (row * width + lane) * keys + (slot < filled ? slot : firstNewKey + slot - filled);
           bias[cell] = 0;
           offsets[cell] = link.length - hypothesis.length;
+          if (slot >= filled) longestChain = Math.max(longestChain, 1 - offsets[cell]);
         }
       }
     }
@@ -107,6 +109,7 @@ export class Batch {
       positions: ints(rows.flat().map(({ length }) => length)),
       offsets: { shape: [rows.length, width, keys], data: offsets },
       'past.bias': { shape: [rows.length, 1, width, keys], data: bias },
+      'past.longestChain': zeros([longestChain]),
       choices: ints([choices]),
       labels: ints(labels),
     };

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { evaluate } from '../engine/program.ts';
 import { supervised } from '../methods/supervised.ts';
-import { Transformer } from '../networks/transformer.ts';
+import { networkOf } from '../networks/architectures.ts';
+import { gruOfWidth } from '../networks/gru.ts';
 import { transformerOfWidth } from '../networks/transformer-config.ts';
 import { initialWeights, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights } from '../networks/weights.ts';
@@ -17,6 +18,7 @@ const base = transformerOfWidth(128, 12);
 const networks = {
   'post-norm': base,
   copying: transformerOfWidth(128, 12, true),
+  gru: gruOfWidth(64, 12, true),
   t5: { ...base, style: 't5', activation: 'gated-gelu', embeddings: 'tied', positions: 32, reach: 128 },
 };
 const sample = (seed) => sampling({ samples: 3, seed, temperature: 1, topK: 8 });
@@ -66,7 +68,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
         ranked.map(({ tokens }) => ({ source: sources[row], target: tokens })),
       );
       expect(pairs).toHaveLength(sources.length * (strategy === greedy ? 1 : 3));
-      const losses = supervised.losses(new Transformer(network, new FrozenWeights(model.weights)));
+      const losses = supervised.losses(networkOf(network, new FrozenWeights(model.weights)));
       const remaining = [...(await evaluate({ losses }, supervised.feeds(pairs, startToken))).losses.data];
       const scores = await fp32.score(pairs);
       for (const [index, { tokens, meanLogProbability }] of outputs.flat().entries()) {

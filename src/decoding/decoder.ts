@@ -1,7 +1,7 @@
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { longerSide, type TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import { Transformer } from '../networks/transformer.ts';
+import { networkOf } from '../networks/architectures.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
@@ -67,7 +67,7 @@ export class Decoder {
     options: DecoderOptions,
   ): Promise<Decoder> {
     const arrays = await inPrecision(weights, weightSpecs(config.network), precisionOf(options), options);
-    const network = new Transformer(config.network, new FrozenWeights(arrays));
+    const network = networkOf(config.network, new FrozenWeights(arrays));
     return new Decoder(
       await compilePrograms(network, (token) => token === config.endToken || isText(token), options),
       config,

@@ -8,7 +8,7 @@ import { topK } from '../engine/reduce.ts';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { total } from '../engine/shape.ts';
 import { input, type Tensor } from '../engine/tensor.ts';
-import type { KeysValues, Network } from '../networks/network.ts';
+import type { Kept, Network } from '../networks/network.ts';
 import { onlyAllowed, sequenceInputs } from '../networks/sequences.ts';
 
 export interface Programs {
@@ -18,12 +18,10 @@ export interface Programs {
   cached: Record<string, { heads: number; width: number }>;
 }
 
-const pastName = (part: keyof KeysValues, layer: number): string => `past.${part}.${layer}`;
+const pastName = (part: string, layer: number): string => `past.${part}.${layer}`;
 
-function cachedInputs(layer: number, own: KeysValues): KeysValues {
-  const inputOf = (part: keyof KeysValues): Tensor =>
-    input(pastName(part, layer), own[part].shape.with(2, 'past.time'));
-  return { keys: inputOf('keys'), values: inputOf('values') };
+function cachedInputs<Parts extends Kept>(layer: number, own: Parts): Parts {
+  return mapValues(own, ({ shape }, part) => input(pastName(part, layer), shape.with(2, 'past.time'))) as Parts;
 }
 
 export async function compilePrograms(
@@ -42,15 +40,15 @@ export async function compilePrograms(
       positions: input('positions', target.ids.shape, 'int32'),
       offsets: input('offsets', ['batch', 'target.time', keys], 'int32'),
       bias: input('past.bias', ['batch', 1, 'target.time', keys]),
+      longestChain: input('past.longestChain', ['past.chain']),
     },
   );
   const logProbabilities = logSoftmax(logits); // [tokens, vocabulary]
   const best = topK(onlyAllowed(logProbabilities, isAllowed), input('choices', [1], 'int32'));
   const ofLabels = pick(logProbabilities, unsqueeze(input('labels', target.ids.shape, 'int32'), 1));
   const fresh: Record<string, Tensor> = {};
-  for (const [layer, { keys, values }] of layers.entries()) {
-    Object.assign(fresh, { [pastName('keys', layer)]: keys, [pastName('values', layer)]: values });
-  }
+  for (const [layer, kept] of layers.entries())
+    for (const [part, tensor] of Object.entries(kept)) fresh[pastName(part, layer)] = tensor;
   return {
     encoder: await Program.compile(memory, runtime),
     step: await Program.compile({ ...fresh, tokens: best.indices, logProbabilities: best.values, ofLabels }, runtime),

@@ -9,24 +9,34 @@ export const formatVersion = 1;
 const size = z.int().check(z.positive());
 const token = z.int().check(z.nonnegative());
 
+const transformer = z.object({
+  architecture: z.literal('transformer'),
+  style: z.enum(['post-norm', 't5']),
+  activation: z.enum(['relu', 'gated-gelu']),
+  embeddings: z.enum(['separate', 'shared', 'tied']),
+  copy: z.boolean(),
+  vocabulary: size,
+  width: size,
+  heads: size,
+  headWidth: size,
+  feedForward: size,
+  encoderLayers: size,
+  decoderLayers: size,
+  positions: size,
+  reach: size,
+  epsilon: z.number(),
+});
+
+const gru = z.object({
+  architecture: z.literal('gru'),
+  copy: z.boolean(),
+  vocabulary: size,
+  width: size,
+  embeddingWidth: size,
+});
+
 const ours = z.object({
-  network: z.object({
-    architecture: z.literal('transformer'),
-    style: z.enum(['post-norm', 't5']),
-    activation: z.enum(['relu', 'gated-gelu']),
-    embeddings: z.enum(['separate', 'shared', 'tied']),
-    copy: z.boolean(),
-    vocabulary: size,
-    width: size,
-    heads: size,
-    headWidth: size,
-    feedForward: size,
-    encoderLayers: size,
-    decoderLayers: size,
-    positions: size,
-    reach: size,
-    epsilon: z.number(),
-  }),
+  network: z.discriminatedUnion('architecture', [transformer, gru]),
   startToken: token,
   endToken: token,
 });

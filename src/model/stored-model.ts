@@ -1,9 +1,9 @@
 import type { Arrays } from '../engine/array.ts';
-import type { TransformerConfig } from '../networks/transformer-config.ts';
+import type { NetworkConfig } from '../networks/architectures.ts';
 import type { TokeniserJson } from '../text/tokeniser.ts';
 
 export interface ModelConfig {
-  network: TransformerConfig;
+  network: NetworkConfig;
   /** What the decoder reads first, and what closes every text. */
   startToken: number;
   endToken: number;

@@ -4,10 +4,11 @@ import { type Arrays, dtypeOf } from '../engine/array.ts';
 import { transpose } from '../engine/layout.ts';
 import { Program } from '../engine/program.ts';
 import { input } from '../engine/tensor.ts';
+import type { NetworkConfig } from '../networks/architectures.ts';
 import type { WeightSpec } from '../networks/network.ts';
-import type { TransformerConfig } from '../networks/transformer-config.ts';
 
-export function transformersName(name: string, { activation }: TransformerConfig): string {
+export function transformersName(name: string, config: NetworkConfig): string {
+  const isGated = 'activation' in config && config.activation === 'gated-gelu';
   const [stack, layer, block, part] = name.split('.');
   if (name === 'embedding') return 'shared.weight';
   if (name === 'output') return 'lm_head.weight';
@@ -18,14 +19,14 @@ export function transformersName(name: string, { activation }: TransformerConfig
   const prefix = `${stack}.block.${layer}.layer.${blocks.indexOf(block)}`;
   if (part === 'norm') return `${prefix}.layer_norm.weight`;
   if (block !== 'feed') return `${prefix}.${block === 'self' ? 'SelfAttention' : 'EncDecAttention'}.${part[0]}.weight`;
-  return `${prefix}.DenseReluDense.${{ in: activation === 'relu' ? 'wi' : 'wi_1', gate: 'wi_0', out: 'wo' }[part]}.weight`;
+  return `${prefix}.DenseReluDense.${{ in: isGated ? 'wi_1' : 'wi', gate: 'wi_0', out: 'wo' }[part]}.weight`;
 }
 
 /** Weights that the checkpoint lacks are left out, for the caller's check to name. */
 export async function importT5Weights(
   theirs: Arrays,
   specs: readonly WeightSpec[],
-  config: TransformerConfig,
+  config: NetworkConfig,
 ): Promise<Arrays> {
   const flip = await Program.compile({ flipped: transpose(input('matrix', ['rows', 'columns'])) }, { threads: 1 });
   const weights: Arrays = {};

@@ -5,11 +5,19 @@ import { gather, transpose } from '../engine/layout.ts';
 import { evaluate } from '../engine/program.ts';
 import { constant, type Tensor } from '../engine/tensor.ts';
 import { memoised } from '../memoised.ts';
-import { transformerOfWidth } from '../networks/transformer-config.ts';
+import { type Architecture, configOfWidth } from '../networks/architectures.ts';
 import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { Tokeniser, type TokeniserJson } from '../text/tokeniser.ts';
 import { trimTokeniser, withSpecialTokens } from '../text/trim.ts';
 import type { StoredModel } from './stored-model.ts';
+
+interface Design {
+  architecture?: Architecture;
+  width: number;
+  vocabulary?: number;
+  plain?: boolean;
+  seed: number;
+}
 
 /** Commonest first. */
 function usedIds(json: TokeniserJson, texts: Iterable<string>): number[] {
@@ -23,10 +31,10 @@ function usedIds(json: TokeniserJson, texts: Iterable<string>): number[] {
 export function newModel(
   json: TokeniserJson,
   texts: Iterable<string>,
-  { width, vocabulary, plain, seed }: { width: number; vocabulary?: number; plain?: boolean; seed: number },
+  { architecture = 'transformer', width, vocabulary, plain, seed }: Design,
 ): StoredModel {
   const { tokeniser, kept } = trimTokeniser(json, usedIds(json, texts), vocabulary);
-  const network = transformerOfWidth(width, kept.length + 2, !plain);
+  const network = configOfWidth[architecture](width, kept.length + 2, !plain);
   return {
     config: { network, startToken: kept.length, endToken: kept.length + 1 },
     weights: initialWeights(weightSpecs(network), seed),

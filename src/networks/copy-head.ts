@@ -7,13 +7,16 @@
 
 import { add, cast, div, maximum, minimum, mul, sub } from '../engine/arithmetic.ts';
 import { concat, gather, pick, reshape, scatterAdd, split, unsqueeze } from '../engine/layout.ts';
+import { matmul } from '../engine/matmul.ts';
 import { logSoftmax } from '../engine/normalise.ts';
 import { sum } from '../engine/reduce.ts';
 import type { Tensor } from '../engine/tensor.ts';
-import { hidden, type Sequences } from './sequences.ts';
+import type { Layers } from './layers.ts';
+import type { Memory } from './network.ts';
+import { HeadLayout, hidden, type Sequences } from './sequences.ts';
 
 /** The source's ids in their rectangle, with −1 for padding: [batch, time]. */
-export function copyableIds({ ids, cells, present }: Sequences): Tensor {
+function copyableIds({ ids, cells, present }: Sequences): Tensor {
   return sub(mul(add(cast(gather(ids, cells), 'float32'), 1), present), 1);
 }
 
@@ -28,4 +31,19 @@ export function withCopies(logits: Tensor, scores: Tensor, ids: Tensor): Tensor 
   // The positions that hold one word each add their part of its rise, and padding adds nothing.
   const rise = reshape(div(logShareWritten, sum(sub(differs, 1), [2])), ids.shape);
   return scatterAdd(logits, words, mul(rise, minimum(add(ids, 1), 1)), 1);
+}
+
+/** What the head needs of a source whose encoder states are x. */
+export function copyMemory(layers: Layers, x: Tensor, source: Sequences, width: number): Memory {
+  const copyKeys = new HeadLayout(source, 1).spread(layers.linear('copy.key', x, width));
+  return { copyKeys, copyIds: copyableIds(source) };
+}
+
+/** `logits` with the copies that the decoder's states x ask for. */
+export function withCopyHead(layers: Layers, logits: Tensor, x: Tensor, memory: Memory, target: Sequences): Tensor {
+  const width = memory.copyKeys.shape[3] as number;
+  const layout = new HeadLayout(target, 1);
+  const queries = layout.spread(mul(layers.linear('copy.query', x, width), width ** -0.5));
+  const scores = layout.pack(matmul(queries, memory.copyKeys, { transposeB: true })); // [tokens, source time]
+  return withCopies(logits, scores, gather(memory.copyIds, target.rows));
 }

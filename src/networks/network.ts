@@ -3,30 +3,30 @@
 import type { Tensor } from '../engine/tensor.ts';
 import type { Sequences } from './sequences.ts';
 
-export interface KeysValues {
-  keys: Tensor; // [batch, heads, time, headWidth]
-  values: Tensor;
-}
+/** What a decoder layer keeps of each token, such as its keys and values. Each is [batch, heads, time, width]. */
+export type Kept = Record<string, Tensor>;
 
 /** An encoded source: whatever the network's decoder reads, by name. The first axis of each is the batch. */
 export type Memory = Record<string, Tensor>;
 
 /** Earlier decoder steps. A query's keys are the cached ones followed by the target's own. */
 export interface Past {
-  /** The cached keys and values of a layer, shaped as its `own` are but for their time. */
-  cached(layer: number, own: KeysValues): KeysValues;
+  /** What a layer kept of earlier tokens, shaped as its `own` are but for their time. */
+  cached<Parts extends Kept>(layer: number, own: Parts): Parts;
   /** Each target token's position in its own text. */
   positions: Tensor; // [tokens]
   /** Key position minus query position. */
   offsets: Tensor; // [batch, time, keys]
   /** Hides the keys that are not a query's own prefix. */
   bias: Tensor; // [batch, 1, time, keys]
+  /** Only its length counts: the most tokens in this step of which each follows the last. */
+  longestChain: Tensor; // [chain]
 }
 
 export interface Decoded {
   logits: Tensor; // [tokens, vocabulary]
-  /** The target's own keys and values, for the cache. */
-  layers: KeysValues[];
+  /** Of the target's own tokens, for the cache. */
+  layers: Kept[];
 }
 
 export interface Network {

@@ -49,8 +49,3 @@ export function transformerOfWidth(width: number, vocabulary: number, copy = fal
     epsilon: 1e-5,
   };
 }
-
-/** VSAR's prior for a network: a language model as wide as it, as in the paper, or a small one beside a pretrained T5. */
-export function priorOf({ style, width, vocabulary }: TransformerConfig): TransformerConfig {
-  return { ...transformerOfWidth(style === 't5' ? 128 : width, vocabulary), embeddings: 'tied', encoderLayers: 0 };
-}

@@ -6,16 +6,20 @@ import { concat, gather, split, unsqueeze } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { layerNorm, rmsNorm, softmax } from '../engine/normalise.ts';
 import type { Tensor } from '../engine/tensor.ts';
-import { copyableIds, withCopies } from './copy-head.ts';
-import type { Decoded, KeysValues, Memory, Network, Past, WeightSpec, Weights } from './network.ts';
+import { copyMemory, withCopyHead } from './copy-head.ts';
+import { Layers } from './layers.ts';
+import type { Decoded, Memory, Network, Past, WeightSpec, Weights } from './network.ts';
 import { offsetsWithin, relativeBias } from './positions.ts';
 import { embedded, HeadLayout, hidden, paddingBias, type Sequences } from './sequences.ts';
 import type { TransformerConfig } from './transformer-config.ts';
 
 type Stack = 'encoder' | 'decoder';
+/** Each [batch, heads, time, headWidth]. */
+type KeysValues = Record<'keys' | 'values', Tensor>;
 
 export class Transformer implements Network {
   private readonly isT5: boolean;
+  private readonly layers: Layers;
 
   constructor(
     private readonly config: TransformerConfig,
@@ -23,6 +27,7 @@ export class Transformer implements Network {
     private readonly dropout = new Dropout(0),
   ) {
     this.isT5 = config.style === 't5';
+    this.layers = new Layers(weights, !this.isT5);
   }
 
   encode(source: Sequences): Memory {
@@ -44,8 +49,7 @@ export class Transformer implements Network {
       Object.assign(memory, { [`keys.${layer}`]: keys, [`values.${layer}`]: values });
     }
     if (!this.config.copy) return memory;
-    const copyKeys = new HeadLayout(source, 1).spread(this.linear('copy.key', x, this.config.headWidth));
-    return { ...memory, copyKeys, copyIds: copyableIds(source) };
+    return { ...memory, ...copyMemory(this.layers, x, source, this.config.headWidth) };
   }
 
   decode(memory: Memory, target: Sequences, past?: Past): Decoded {
@@ -76,15 +80,7 @@ export class Transformer implements Network {
     }
     x = this.finish('decoder', x);
     const logits = this.output(x);
-    return { logits: this.config.copy ? this.copy(logits, x, memory, target) : logits, layers };
-  }
-
-  private copy(logits: Tensor, x: Tensor, { copyKeys, copyIds }: Memory, target: Sequences): Tensor {
-    const { headWidth } = this.config;
-    const layout = new HeadLayout(target, 1);
-    const queries = layout.spread(mul(this.linear('copy.query', x, headWidth), headWidth ** -0.5));
-    const scores = layout.pack(matmul(queries, copyKeys, { transposeB: true })); // [tokens, source time]
-    return withCopies(logits, scores, gather(copyIds, target.rows));
+    return { logits: this.config.copy ? withCopyHead(this.layers, logits, x, memory, target) : logits, layers };
   }
 
   private block(name: string, x: Tensor, branch: (name: string, x: Tensor) => Tensor): Tensor {
@@ -95,15 +91,15 @@ export class Transformer implements Network {
   private keysValues(name: string, x: Tensor, layout: HeadLayout): KeysValues {
     const inner = this.config.heads * this.config.headWidth;
     return {
-      keys: layout.spread(this.linear(`${name}.key`, x, inner)),
-      values: layout.spread(this.linear(`${name}.value`, x, inner)),
+      keys: layout.spread(this.layers.linear(`${name}.key`, x, inner)),
+      values: layout.spread(this.layers.linear(`${name}.value`, x, inner)),
     };
   }
 
   /** The keys come in parts, so that a cache is read where it lies and is never joined to the newest token. */
   private attend(name: string, x: Tensor, layout: HeadLayout, parts: KeysValues[], bias: Tensor): Tensor {
     const { heads, headWidth, width } = this.config;
-    const queries = layout.spread(this.linear(`${name}.query`, x, heads * headWidth)); // [batch, heads, time, headWidth]
+    const queries = layout.spread(this.layers.linear(`${name}.query`, x, heads * headWidth)); // [batch, heads, time, headWidth]
     const partScores = parts.map(({ keys }) => matmul(queries, keys, { transposeB: true }));
     const scores = concat(partScores, -1); // [batch, heads, time, keys]
     const attention = this.dropout.apply(softmax(add(this.isT5 ? scores : mul(scores, headWidth ** -0.5), bias)));
@@ -115,15 +111,15 @@ export class Transformer implements Network {
     )
       .map((share, part) => matmul(share, parts[part].values))
       .reduce((a, b) => add(a, b));
-    return this.linear(`${name}.out`, layout.pack(mixed), width);
+    return this.layers.linear(`${name}.out`, layout.pack(mixed), width);
   }
 
   private feedForward(name: string, x: Tensor): Tensor {
     const { activation, feedForward, width } = this.config;
-    const widened = this.linear(`${name}.in`, x, feedForward);
-    if (activation === 'relu') return this.linear(`${name}.out`, this.dropout.relu(widened), width, true);
-    const gated = mul(gelu(this.linear(`${name}.gate`, x, feedForward)), widened);
-    return this.linear(`${name}.out`, this.dropout.apply(gated), width);
+    const widened = this.layers.linear(`${name}.in`, x, feedForward);
+    if (activation === 'relu') return this.layers.linear(`${name}.out`, this.dropout.relu(widened), width, true);
+    const gated = mul(gelu(this.layers.linear(`${name}.gate`, x, feedForward)), widened);
+    return this.layers.linear(`${name}.out`, this.dropout.apply(gated), width);
   }
 
   private embed(stack: Stack, sequences: Sequences, positions: Tensor): Tensor {
@@ -149,26 +145,13 @@ export class Transformer implements Network {
       embeddings === 'tied'
         ? this.weights.project(this.isT5 ? mul(x, width ** -0.5) : x, this.embedding('decoder'))
         : this.weights.project(x, { name: 'output', shape: [width, vocabulary], role: 'output' });
-    return this.withBias('output', logits);
-  }
-
-  private linear(name: string, x: Tensor, outputs: number, nonNegative = false): Tensor {
-    const shape = [x.shape[1] as number, outputs];
-    return this.withBias(name, this.weights.project(x, { name, shape, role: 'matrix' }, nonNegative));
-  }
-
-  private withBias(name: string, x: Tensor): Tensor {
-    return this.isT5 ? x : add(x, this.vector(name, 'bias', x));
+    return this.layers.withBias('output', logits);
   }
 
   private norm(block: string, x: Tensor): Tensor {
     const [name, { epsilon }] = [`${block}.norm`, this.config];
-    const gain = this.vector(name, 'gain', x);
-    return this.isT5 ? rmsNorm(x, gain, epsilon) : layerNorm(x, gain, this.vector(name, 'bias', x), epsilon);
-  }
-
-  private vector(name: string, role: 'gain' | 'bias', like: Tensor): Tensor {
-    return this.weights.read({ name: `${name}.${role}`, shape: [like.shape[1] as number], role });
+    const gain = this.layers.vector(name, 'gain', x);
+    return this.isT5 ? rmsNorm(x, gain, epsilon) : layerNorm(x, gain, this.layers.vector(name, 'bias', x), epsilon);
   }
 
   private positionTable(stack: Stack, width: number): Tensor {

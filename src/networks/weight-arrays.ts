@@ -8,16 +8,15 @@ import { Program } from '../engine/program.ts';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { input } from '../engine/tensor.ts';
 import { seededRandom } from '../random.ts';
+import { type NetworkConfig, networkOf } from './architectures.ts';
 import type { WeightSpec } from './network.ts';
 import { sequenceInputs } from './sequences.ts';
-import { Transformer } from './transformer.ts';
-import type { TransformerConfig } from './transformer-config.ts';
 import { adapterSpecs, FedWeights, type Precision, scalesName, sharedAxis } from './weights.ts';
 
 /** Found by tracing, so that the network's definition is the only list of its weights. */
-export function weightSpecs(config: TransformerConfig): WeightSpec[] {
+export function weightSpecs(config: NetworkConfig): WeightSpec[] {
   const weights = new FedWeights('fp32');
-  const network = new Transformer(config, weights);
+  const network = networkOf(config, weights);
   network.decode(network.encode(sequenceInputs('source')), sequenceInputs('target'));
   return [...weights.trained.values()].map(({ spec }) => spec);
 }

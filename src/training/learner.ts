@@ -8,7 +8,7 @@ import { free } from '../engine/memory.ts';
 import { Program } from '../engine/program.ts';
 import type { Objective } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import { Transformer } from '../networks/transformer.ts';
+import { networkOf } from '../networks/architectures.ts';
 import { initialWeights, inPrecision, weightSpecs, withAdaptersMerged } from '../networks/weight-arrays.ts';
 import { AdaptedWeights, FedWeights, type Precision, type TrainedWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
@@ -44,7 +44,7 @@ export class Learner<Batch> {
     const weights: TrainedWeights = adapters > 0 ? new AdaptedWeights(arrays, adapters) : new FedWeights(precision);
     const dropout = new Dropout(options.dropout);
 
-    const loss = objective.loss(new Transformer(network, weights, dropout));
+    const loss = objective.loss(networkOf(network, weights, dropout));
     const trained = [...weights.trained.values()];
     const specs = trained.map(({ spec }) => spec);
     const slopes = gradients(

@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import { InputError } from '../errors.ts';
+import type { Architecture } from '../networks/architectures.ts';
 import type { Precision } from '../networks/weights.ts';
 import {
   checked,
@@ -65,6 +66,8 @@ export interface Settings {
   precision: Precision;
   /** Cut a pretrained model's vocabulary down to the corpus. From scratch this always happens. */
   trim: boolean;
+  /** From scratch. Default: `transformer`. */
+  architecture?: Architecture;
   /** From scratch: the size dial, a multiple of 64. Default: 256. */
   width?: number;
   /** From scratch: how many of the commonest pieces to keep, besides single characters. Default: 8,000. */
@@ -112,6 +115,7 @@ const schema = z.partial(
     adapters: wholeBetween(0, 512),
     precision: precisionOption,
     trim: z.boolean(),
+    architecture: oneOf(['transformer', 'gru']),
     width: wholeBetween(64, 1024).check(z.multipleOf(64, 'a multiple of 64')),
     vocabulary: wholeBetween(1, 1e6),
     plain: z.boolean(),
@@ -154,8 +158,9 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
     ],
     [scratch && given.adapters, 'Adapters need a trained model to adapt, so they cannot start from scratch.'],
     [
-      !scratch && (given.width ?? given.tokenizer ?? given.vocabulary ?? given.plain) !== undefined,
-      'A width, a tokeniser, a vocabulary or the plain network can be chosen only for a model trained from scratch.',
+      !scratch &&
+        (given.architecture ?? given.width ?? given.tokenizer ?? given.vocabulary ?? given.plain) !== undefined,
+      "A network's architecture, width, tokeniser, vocabulary and plainness can be chosen only when training from scratch.",
     ],
   ];
   return conflicts.find(([holds]) => holds)?.[1];
@@ -197,6 +202,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     adapters: given.adapters ?? 0,
     precision: precisionOf(given),
     trim: given.trim ?? false,
+    architecture: given.architecture,
     width,
     vocabulary: scratch ? (given.vocabulary ?? 8000) : undefined,
     plain: scratch ? (given.plain ?? false) : undefined,

@@ -6,8 +6,7 @@ import { type SemiBatch, semi } from '../methods/semi.ts';
 import { supervised } from '../methods/supervised.ts';
 import { saveModel } from '../model/folder.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import { Transformer } from '../networks/transformer.ts';
-import { priorOf } from '../networks/transformer-config.ts';
+import { networkOf, priorOf } from '../networks/architectures.ts';
 import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
@@ -94,7 +93,7 @@ export async function semiStage(
     topK: Math.min(options.topK, [...Array(priorConfig.vocabulary).keys()].filter(options.isText).length),
     isText: options.isText,
     endToken: start.config.endToken,
-    prior: frozen && { network: new Transformer(priorConfig, new FrozenWeights(frozen)), weight: options.klWeight },
+    prior: frozen && { network: networkOf(priorConfig, new FrozenWeights(frozen)), weight: options.klWeight },
   });
   const learner = await Learner.create(start, objective, options);
   // Another seed, so that the first stage's batches and masks do not come round again.

@@ -110,6 +110,12 @@ describe('a toy task', () => {
   });
 });
 
+it('trains a GRU on the toy task, and loads it again', async () => {
+  await train({ ...toy, architecture: 'gru', epochs: 20, dropout: 0, learningRate: 0.004, out: at('gru') });
+  const [sources, targets] = [valid.map(({ source }) => source), valid.map(({ target }) => target)];
+  expect(await outputsOf('gru', sources, { strategy: 'beam', beams: 3 })).toEqual(targets);
+});
+
 it('learns the reverse direction under dual training only', async () => {
   const oneWay = {
     pairs: Array(64).fill({ source: 'big', target: 'quick start' }),

@@ -6,7 +6,7 @@ import type { Likelihood, TokenPair } from '../methods/objective.ts';
 import { sumVectors } from '../metrics/arithmetic.ts';
 import { bleu, bleuStatistics, iBleu } from '../metrics/bleu.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import { Transformer } from '../networks/transformer.ts';
+import { networkOf } from '../networks/architectures.ts';
 import { FedWeights } from '../networks/weights.ts';
 import { batchesByLength } from './batches.ts';
 import { type WritingOptions, written } from './writing.ts';
@@ -25,7 +25,7 @@ export async function validationLoss(
   pairs: readonly TokenPair[],
   options: RuntimeOptions,
 ): Promise<number> {
-  const network = new Transformer(config.network, new FedWeights('fp32'));
+  const network = networkOf(config.network, new FedWeights('fp32'));
   const program = await Program.compile({ losses: objective.losses(network) }, options);
   // A CPU's batches are small to save memory, and a GPU's are large because each takes the weights across.
   const batchSize = (options.device ?? 'cpu') === 'cpu' ? 16 : 256;

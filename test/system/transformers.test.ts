@@ -4,20 +4,13 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { beam } from '../../src/decoding/beam.ts';
 import { Decoder } from '../../src/decoding/decoder.ts';
 import { greedy } from '../../src/decoding/greedy.ts';
-import { gradients } from '../../src/engine/gradients.ts';
-import { evaluate } from '../../src/engine/program.ts';
-import { mean } from '../../src/engine/reduce.ts';
-import { supervised } from '../../src/methods/supervised.ts';
 import { loadModel } from '../../src/model/folder.ts';
 import { readSafetensors } from '../../src/model/safetensors.ts';
 import { importT5Weights } from '../../src/model/t5.ts';
-import { sequenceInputs } from '../../src/networks/sequences.ts';
-import { Transformer } from '../../src/networks/transformer.ts';
 import { weightSpecs } from '../../src/networks/weight-arrays.ts';
-import { FedWeights } from '../../src/networks/weights.ts';
 import { Tokeniser } from '../../src/text/tokeniser.ts';
 import { scratchFiles } from '../scratch-files.ts';
-import { relativeError } from '../support.ts';
+import { errorsAgainst, logitsAndGradients } from './gradients.ts';
 
 const voyage =
   'The ferry left the island at dawn, crossed the sound in thick fog and reached the harbour before noon. ';
@@ -52,25 +45,9 @@ describe.each(['google-t5/t5-small', 'google/flan-t5-small'])('%s agrees with tr
   });
 
   it('on logits and on the gradient of every weight', async () => {
-    const weights = new FedWeights('fp32');
-    const network = new Transformer(model.config.network, weights);
-    const loss = mean(supervised.losses(network));
-    const { logits } = network.decode(network.encode(sequenceInputs('source')), sequenceInputs('target'));
-    const trained = [...weights.trained.values()];
-    const slopes = gradients(
-      loss,
-      trained.map(({ tensor }) => tensor),
-    );
-    const ours = await evaluate(
-      { logits, ...Object.fromEntries(trained.map(({ spec }, index) => [spec.name, slopes[index]])) },
-      { ...model.weights, ...supervised.feeds(tokenPairs, model.config.startToken) },
-    );
+    const ours = await logitsAndGradients(model, tokenPairs);
     const theirs = await importT5Weights(reference, weightSpecs(model.config.network), model.config.network);
-    const errors = Object.entries({ ...theirs, logits: reference.logits }).map(([key, { data }]) => [
-      key,
-      relativeError(ours[key].data, data),
-    ]);
-    expect(errors).toHaveLength(trained.length + 1);
+    const errors = errorsAgainst(ours, { ...theirs, logits: reference.logits });
     expect(errors.filter(([, error]) => !(error < 1e-3))).toEqual([]);
     console.log(name, 'largest relative error:', Math.max(...errors.map(([, error]) => error)));
   });
