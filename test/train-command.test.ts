@@ -55,7 +55,16 @@ it.each(['SIGINT', 'SIGKILL'])('resumes after %s and ends with the weights of an
 it('with raw text, shows each stage and says which model it kept', async () => {
   const lines = toyPairs(64, 3).map(({ source }) => source);
   const raw = ['--unlabelled', at('raw.txt', lines.join('\n')), '--from', at('unbroken'), '--threads', '1'];
-  const { code, stdout, stderr } = await cli(['train', ...data, ...raw, '--epochs', '1', '--out', at('semi')]);
+  const { code, stdout, stderr } = await cli([
+    'train',
+    ...data,
+    ...raw,
+    '--prior',
+    '--epochs',
+    '1',
+    '--out',
+    at('semi'),
+  ]);
   expect(code).toBe(0);
   expect(stderr).toMatch(/pairs\/s.*prior, epoch 2.*texts\/s.*raw text, epoch 2/s);
   expect(stdout).toMatch(/second stage (helped|did not help): validation i-BLEU .*\n.*semi holds the /);

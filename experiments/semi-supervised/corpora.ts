@@ -7,7 +7,7 @@ function fileOf(data: string, corpus: string, part: string): string | undefined 
   return ['jsonl', 'jsonl.gz'].map((ending) => join(data, corpus, `${part}.${ending}`)).find(existsSync);
 }
 
-async function readPart(data: string, corpus: string, part: string): Promise<Example[]> {
+export async function readPart(data: string, corpus: string, part: string): Promise<Example[]> {
   const file = fileOf(data, corpus, part);
   if (!file) throw new Error(`${join(data, corpus)} has no ${part}.jsonl. See docs/raw-text.md for how to make it.`);
   return readExamples(file);

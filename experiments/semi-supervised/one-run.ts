@@ -4,10 +4,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hardware } from '../../bench/results.ts';
 import { readJson, writeJson } from '../../src/files.ts';
+import { loadModel, saveModel } from '../../src/model/folder.ts';
+import { trimModel } from '../../src/model/vocabulary.ts';
 import { Paraphraser } from '../../src/paraphrase/paraphraser.ts';
 import { type Progress, type TrainOptions, train, type Validation } from '../../src/training/index.ts';
-import { testSets, trainingData } from './corpora.ts';
-import { continuesDual, type Setting, type Size } from './settings.ts';
+import { readPart, testSets, trainingData } from './corpora.ts';
+import { continuesDual, pretrainedModel, type Setting, type Size } from './settings.ts';
 
 export interface Run extends Setting {
   seed: number;
@@ -35,7 +37,7 @@ export function nameOf({ corpus, start, labelled, unlabelled, method, seed }: Ru
 }
 
 export const recordPath = (run: Run, work: string): string => join(work, `${nameOf(run)}.json`);
-export const pretrainedFolder = (work: string): string => join(work, 'pretrained');
+const pretrainedFolder = (work: string): string => join(work, 'pretrained');
 export const dualOf = (run: Run): Run => ({ ...run, method: 'dual', unlabelled: 0 });
 
 /** Every second stage, and its control, goes on from the `dual` run's model. */
@@ -45,8 +47,17 @@ function recipeOf(run: Run, size: Size, work: string, raw: string[]): Omit<Train
     return { ...size.firstStage(run), from, method: run.method === 'dual' ? 'dual' : 'supervised' };
   }
   const [from, steps] = [join(work, nameOf(dualOf(run))), size.furtherSteps(run)];
-  if (run.method === 'dual-continued') return { from, steps, chooseBy: 'ibleu' };
-  return { ...size.semi, from, epochs: 0, semiSteps: steps, unlabelled: raw, prior: run.method === 'semi' };
+  // With the seed that a second stage takes, the control sees the same batches of pairs.
+  if (run.method === 'dual-continued') return { from, steps, chooseBy: 'ibleu', seed: run.seed + 1 };
+  const prior = run.method === 'semi' ? { prior: true } : { prior: false, priorEpochs: undefined };
+  return { ...size.semi, ...prior, from, epochs: 0, semiSteps: steps, unlabelled: raw };
+}
+
+/** One start for every pretrained run, with the pieces that the corpus's training rows use. */
+export async function preparePretrained(corpus: string, { data, work }: Place): Promise<void> {
+  if (existsSync(join(pretrainedFolder(work), 'config.json'))) return;
+  const texts = (await readPart(data, corpus, 'train')).flatMap(({ source, references }) => [source, ...references]);
+  await saveModel(pretrainedFolder(work), await trimModel(await loadModel(pretrainedModel), texts));
 }
 
 /** Counts training time across interruptions, in a file of its own. */
@@ -70,7 +81,7 @@ export async function carryOut(run: Run, size: Size, { data, work, gpu, device, 
     console.error(`${nameOf(run)}: ${stage} step ${step} of ${steps}, loss ${loss.toFixed(3)}`);
   };
   const recipe = { ...size.common(run), ...recipeOf(run, size, work, raw) };
-  const { history } = await train({ ...recipe, pairs, valid, seed: run.seed, out, device, threads, onProgress });
+  const { history } = await train({ seed: run.seed, ...recipe, pairs, valid, out, device, threads, onProgress });
   const minutes = await lastLap.then(lap);
 
   const tests = await testSets(data, run.corpus);

@@ -7,11 +7,10 @@ import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import { readResults, writeResults } from '../../bench/results.ts';
 import { wholeNumber } from '../../src/cli/options.ts';
-import { quantise } from '../../src/training/index.ts';
 import { inDependencyOrder } from '../queue.ts';
-import { carryOut, dualOf, nameOf, type Place, pretrainedFolder, type Run, recordPath } from './one-run.ts';
+import { carryOut, dualOf, nameOf, type Place, preparePretrained, type Run, recordPath } from './one-run.ts';
 import { plotOf } from './plot.ts';
-import { continuesDual, pretrainedModel, sizes } from './settings.ts';
+import { continuesDual, sizes } from './settings.ts';
 import { tableOf } from './table.ts';
 
 const command = new Command()
@@ -44,10 +43,13 @@ if (flags.run) await carryOut(runNamed(flags.run), size, place);
 else {
   const wanted = runs.filter((run) => new RegExp(flags.only).test(nameOf(run)));
   mkdirSync(place.work, { recursive: true });
-  if (wanted.some(({ start }) => start === 'pretrained') && !existsSync(pretrainedFolder(place.work)))
-    await quantise(pretrainedModel, pretrainedFolder(place.work));
+  const pretrained = wanted.find(({ start }) => start === 'pretrained');
+  if (pretrained) await preparePretrained(pretrained.corpus, place);
   const startOf = (run: Run): Run | undefined => (continuesDual(run) ? runNamed(nameOf(dualOf(run))) : undefined);
-  await inDependencyOrder(wanted, startOf, launch, flags.jobs);
+  await inDependencyOrder(wanted, startOf, launch, flags.jobs).catch(({ message }: Error) => {
+    console.error(`${message} The table will leave out what did not finish.`);
+    process.exitCode = 1;
+  });
   if (flags.table) {
     const name = flags.size === 'small' ? 'semi-supervised' : `semi-supervised-${flags.size}`;
     const rows = await tableOf(size, place, readResults(name));

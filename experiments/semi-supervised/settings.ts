@@ -72,7 +72,7 @@ const small: Size = {
   firstStage: ({ start, labelled }) => ({
     validateEvery: 1e6,
     ...(start === 'pretrained'
-      ? { trim: true, epochs: labelled > 1000 ? 2 : 6 }
+      ? { epochs: labelled > 1000 ? 2 : 6 }
       : {
           tokenizer,
           width: 192,
@@ -110,8 +110,8 @@ const paper: Size = {
     warmup: 0,
   }),
   firstStage: () => ({ tokenizer, width: 512, vocabulary: 30_522, plain: true, epochs: 30 }),
-  // Ten passes over the whole corpus.
-  furtherSteps: () => 2000,
+  // Ten passes over the raw text. A control takes as many steps as the longest run that it is set against.
+  furtherSteps: ({ unlabelled }) => Math.ceil((10 * (Number(unlabelled) || 100_000)) / 512),
   semi: { priorEpochs: 30, copyLimit: 1, relabelEvery: 1 },
 };
 

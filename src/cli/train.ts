@@ -18,8 +18,6 @@ async function run(flags: TrainOptions): Promise<void> {
   try {
     const result = await train({
       ...flags,
-      // Commander makes `prior` true unless --no-prior is given.
-      prior: flags.prior ? undefined : false,
       signal: interruption.signal,
       onProgress,
       onNotice: (notice) => console.error(notice),
@@ -52,7 +50,8 @@ export function trainCommand(): Command {
     .optionsGroup('With raw text:')
     .option('--semi-epochs <count>', 'passes over the raw text (default: 2)', wholeNumber(1))
     .option('--semi-steps <count>', 'steps with the raw text, in place of --semi-epochs', wholeNumber(1))
-    .option('--no-prior', 'train no language model of the raw text, and leave out the KL term')
+    .option('--prior', 'hold latents to a language model of the raw text (default: with 2,000 texts or more)')
+    .option('--no-prior', 'train no language model, and leave out the KL term')
     .option('--prior-epochs <count>', "the language model's passes (default: 2)", wholeNumber(1))
     .option('--kl-weight <weight>', '(default: 0.02)', decimal)
     .option('--top-k <count>', 'candidates for each latent token (default: 10)', wholeNumber(1))

@@ -10,13 +10,15 @@ it('reads a file as people save it like a clean one', async () => {
 });
 
 it('splits a paragraph into its sentences', async () => {
-  const sentences = Array.from({ length: 20 }, (_, index) => `Parcel ${index} costs $3.50 to send.`);
+  const sentences = Array.from({ length: 300 }, (_, index) => `Dr. J. Lee paid $3.50 for parcel ${index}.`);
   expect(await readTexts(at('paragraph.txt', sentences.join(' ')))).toEqual(sentences);
 });
 
 it.each([
   ['blank.txt', '\n \n', 'is empty'],
   ['table.csv', 'id,text\n1,Hello\n', 'one text a line'],
+  ['list.txt', '[\n"Hello"\n]', 'one text a line'],
+  ['tabs.txt', '1\tHello\n', 'one text a line'],
   ['rows.txt', '\n{"text": "Hello"}\n', 'one text a line'],
 ])('refuses %s', async (name, content, message) => {
   await expect(readTexts(at(name, content))).rejects.toThrow(message);

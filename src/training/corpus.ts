@@ -1,6 +1,7 @@
 // From texts to the tokens that a run trains and validates on.
 
 import { InputError } from '../errors.ts';
+import { sentenceKey } from '../formats/clusters.ts';
 import type { Pair } from '../formats/pairs.ts';
 import { holdOut } from '../formats/split.ts';
 import { memoised } from '../memoised.ts';
@@ -51,13 +52,21 @@ export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: 
   keepIf(
     (ids) => tokeniser.spells(ids),
     'have characters that the tokeniser lacks',
-    'Train from scratch with a tokeniser for their language, such as FacebookAI/xlm-roberta-base.',
+    'Remove those characters. For another language, train from scratch with a tokeniser such as FacebookAI/xlm-roberta-base.',
   );
   keepIf((ids) => ids.length <= maxTokens, `are longer than ${maxTokens} tokens`, 'Split them into sentences.');
   return kept;
 }
 
-/** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000, and takes their texts out of the raw ones. */
+/** Raw text that held validation's sentences would make the second stage seem to help. */
+function withoutValidation(raw: readonly string[], { train, valid }: Record<'train' | 'valid', Pair[]>): string[] {
+  const keysOf = (pairs: Pair[]): string[] => pairs.flatMap(({ source, target }) => [source, target].map(sentenceKey));
+  const heldOut = new Set(raw.length > 0 ? keysOf(valid) : []);
+  if (heldOut.size > 0) for (const key of keysOf(train)) heldOut.delete(key);
+  return raw.filter((text) => !heldOut.has(sentenceKey(text)));
+}
+
+/** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000. */
 export function tokeniseCorpus({ train, valid, raw }: Texts, model: StoredModel, seed: number, notify: Notify): Corpus {
   const usable = tokenisePairs(train, model, 'training pairs', notify);
   const parts = valid
@@ -68,10 +77,9 @@ export function tokeniseCorpus({ train, valid, raw }: Texts, model: StoredModel,
       'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
     );
   }
-  const heldOut = new Set(valid ? [] : parts.valid.flatMap(({ source, target }) => [source, target]));
-  const unseen = raw.filter((text) => !heldOut.has(text)).map((text) => ({ source: text, target: text }));
+  const unseen = withoutValidation(raw, parts).map((text) => ({ source: text, target: text }));
   if (raw.length > 0 && unseen.length === 0)
-    throw new InputError('All the unlabelled texts are among the pairs held out for validation. Add others.');
+    throw new InputError('All the unlabelled texts are among the validation pairs. Add others.');
   return {
     train: parts.train.map(({ tokens }) => tokens),
     valid: parts.valid.map(({ tokens }) => tokens),

@@ -13,10 +13,19 @@ export interface Validation extends Partial<OutputScores> {
   validLoss: number;
 }
 
+/** Nonsense copies nothing, so its i-BLEU of 0 can beat a sound model's. Its loss gives it away by more than this. */
+const decisiveRatio = 1.25;
+
+function isBetter(one: Validation, other: Validation): boolean {
+  const ratio = one.validLoss / other.validLoss;
+  if (one.iBleu === undefined || other.iBleu === undefined || Math.max(ratio, 1 / ratio) > decisiveRatio)
+    return ratio < 1;
+  return one.iBleu > other.iBleu;
+}
+
 /** The earliest of a stage's best. */
 export function bestOf(history: readonly Validation[], stage: StageName): Validation {
-  const merit = ({ iBleu, validLoss }: Validation): number => iBleu ?? -validLoss;
   return history
     .filter((validation) => validation.stage === stage)
-    .reduce((best, next) => (merit(next) > merit(best) ? next : best));
+    .reduce((best, next) => (isBetter(next, best) ? next : best));
 }

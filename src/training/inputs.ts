@@ -21,13 +21,13 @@ export interface DataOptions {
   valid?: string | readonly Pair[];
 }
 
-const isText = (text: unknown): boolean => typeof text === 'string' && text.trim() !== '';
+const isNonBlank = (text: unknown): boolean => typeof text === 'string' && text.trim() !== '';
 
 async function pairsOf(given: string | readonly Pair[], name: string): Promise<readonly Pair[]> {
   if (typeof given === 'string') return readPairs(given);
   if (!Array.isArray(given) || given.length === 0)
     throw new InputError(`${name} must be a file or a non-empty list of pairs.`);
-  const faulty = given.findIndex((pair) => !isText(pair?.source) || !isText(pair.target));
+  const faulty = given.findIndex((pair) => !isNonBlank(pair?.source) || !isNonBlank(pair.target));
   if (faulty >= 0) throw new InputError(`${name}[${faulty}] needs a source and a target, both text.`);
   return given;
 }
@@ -36,7 +36,7 @@ async function rawTextsOf(given: string | readonly string[]): Promise<readonly s
   if (typeof given === 'string') return readTexts(given);
   if (!Array.isArray(given) || given.length === 0 || given.length > MAX_TEXTS)
     throw new InputError(`unlabelled must be a file or a list of 1 to ${MAX_TEXTS.toLocaleString('en')} texts.`);
-  const faulty = given.findIndex((text) => !isText(text));
+  const faulty = given.findIndex((text) => !isNonBlank(text));
   if (faulty >= 0) throw new InputError(`unlabelled[${faulty}] must be text.`);
   return given;
 }

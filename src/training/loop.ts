@@ -42,6 +42,9 @@ export interface Watchers {
   onNotice?: Notify;
 }
 
+/** Many short epochs would otherwise spend most of their time validating and saving. */
+const mostEpochValidations = 30;
+
 function diverged(step: number, folder: RunFolder, history: readonly Validation[]): Error {
   const kept = history.length > 0 ? ` ${folder.path} still holds the best model so far.` : '';
   return new Error(`The loss stopped being finite at step ${step}.${kept} Try a lower learning rate.`);
@@ -60,7 +63,7 @@ export async function runStage<Batch>(
   let { step, lossSum } = checkpoint;
   if (step > 0) {
     learner.restore(checkpoint.state);
-    onNotice?.(`Resuming from step ${step} of ${steps}.`);
+    onNotice?.(`Resuming from step ${step} of ${steps}${name === 'pairs' ? '' : ` in the ${name} stage`}.`);
   }
 
   const saveCheckpoint = async (): Promise<void> =>
@@ -87,7 +90,9 @@ export async function runStage<Batch>(
     const loss = await learner.step(batch, step, rate);
     if (Number.isNaN(loss)) throw diverged(step, folder, history);
     lossSum += loss;
-    if (step % settings.validateEvery === 0 || step % stepsPerEpoch === 0 || step === steps) await validate();
+    const isSpacedOut = step - history[history.length - 1].step >= steps / mostEpochValidations;
+    if (step % settings.validateEvery === 0 || (step % stepsPerEpoch === 0 && isSpacedOut) || step === steps)
+      await validate();
     const { validLoss } = history[history.length - 1];
     onProgress?.({ stage: name, step, steps, epoch: Math.ceil(step / stepsPerEpoch), examples, loss, validLoss });
   }

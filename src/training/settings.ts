@@ -23,8 +23,8 @@ export interface SemiSettings {
   semiEpochs: number;
   /** The second stage's length, in place of `semiEpochs`. */
   semiSteps?: number;
-  /** Whether latent paraphrases are held to a language model of the raw text. Default: true. */
-  prior: boolean;
+  /** Whether latent paraphrases are held to a language model of the raw text. Default: if there are 2,000 texts. */
+  prior?: boolean;
   /** Default: 2. */
   priorEpochs: number;
   /** The weight of the KL term. Default: 0.02. */
@@ -156,6 +156,10 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       (given.epochs !== undefined && given.steps) || (given.semiEpochs && given.semiSteps),
       'Give epochs or steps, not both.',
     ],
+    [
+      given.prior === false && (given.klWeight ?? given.priorEpochs),
+      'Without a prior, klWeight and priorEpochs do nothing.',
+    ],
     [scratch && given.adapters, 'Adapters need a trained model to adapt, so they cannot start from scratch.'],
     [
       !scratch &&
@@ -170,7 +174,7 @@ function semiSettings(given: RunOptions): SemiSettings {
   return {
     semiEpochs: given.semiEpochs ?? 2,
     semiSteps: given.semiSteps,
-    prior: given.prior ?? true,
+    prior: given.prior,
     priorEpochs: given.priorEpochs ?? 2,
     klWeight: given.klWeight ?? 0.02,
     topK: given.topK ?? 10,

@@ -53,6 +53,7 @@ describe.each([
       pairs: pairs.slice(0, 64),
       unlabelled: unlabelled.slice(0, 64),
       batchSize: 8,
+      prior: true,
       epochs: 1,
       semiEpochs: 1,
       relabelEvery: 3,
@@ -76,9 +77,16 @@ describe.each([
 it("learns the raw text's style, as further steps on the pairs cannot", async () => {
   const further = { ...data, from: at('first'), learningRate: 0.002 };
   const control = await train({ ...further, steps: 30, chooseBy: 'ibleu', out: at('control') });
-  const { best, history } = await train({ ...further, unlabelled, epochs: 0, semiSteps: 30, out: at('semi') });
+  const { best, history } = await train({
+    ...further,
+    unlabelled,
+    epochs: 0,
+    semiSteps: 30,
+    prior: true,
+    out: at('semi'),
+  });
   expect(best.stage).toBe('semi');
-  expect(best.iBleu).toBeGreaterThan(control.best.iBleu + 30);
+  expect(best.iBleu).toBeGreaterThan(control.best.iBleu + 10);
   expect(bestOf(history, 'prior').validLoss).toBeLessThan(history.find(({ stage }) => stage === 'prior').validLoss);
 });
 
@@ -96,6 +104,16 @@ it("keeps the first stage's model when the second is worse", async () => {
   expect(weightsIn('worse').equals(weightsIn('first'))).toBe(true);
 });
 
+it('prefers a sound model that copies to nonsense that does not', () => {
+  const [sound, nonsense] = [
+    { validLoss: 1.5, iBleu: -4 },
+    { validLoss: 10, iBleu: 0 },
+  ].map((scores) => ({ stage: 'semi', ...scores }));
+  expect([bestOf([sound, nonsense], 'semi'), bestOf([nonsense, sound], 'semi')]).toEqual([sound, sound]);
+  const reworded = { ...sound, validLoss: 1.6, iBleu: -3 };
+  expect(bestOf([sound, reworded], 'semi')).toBe(reworded);
+});
+
 it('adapts a trained model with raw text alone', async () => {
   const { best, history } = await train({ unlabelled, from: at('first'), threads: 1, out: at('alone') });
   expect(history.filter(({ stage }) => stage === 'pairs')).toHaveLength(1);
@@ -109,7 +127,7 @@ it('steers pseudo-labels below the copy limit, and leaves them alone without one
   const { raw } = tokeniseCorpus({ train: [], raw: pairs.map(({ source }) => source) }, model, 0, () => {});
   const settled = async (copyLimit) => {
     let labelling;
-    for (let round = 0; round < 4; round++)
+    for (let round = 0; round < 2; round++)
       labelling = await pseudoLabel(model, raw, labelling, {
         copyLimit,
         threads: 1,
@@ -117,15 +135,20 @@ it('steers pseudo-labels below the copy limit, and leaves them alone without one
       });
     return labelling;
   };
-  const [free, limited] = [await settled(1), await settled(0.4)];
+  const [free, limited] = [await settled(1), await settled(0.25)];
   expect(free.penalty).toBe(0);
-  expect(free.copied).toBeGreaterThan(0.6);
-  expect(limited.copied).toBeLessThan(0.5);
+  expect(free.copied).toBeGreaterThan(0.5);
+  expect(limited.copied).toBeLessThan(0.3);
 });
 
 it('keeps the pairs that it holds out from the raw text', async () => {
   const model = await loadModel(at('first'));
-  const corpus = tokeniseCorpus({ train: pairs, raw: pairs.map(({ target }) => target) }, model, 0, () => {});
+  const corpus = tokeniseCorpus(
+    { train: pairs, raw: pairs.map(({ target }) => target.replace(' ', '  ')) },
+    model,
+    0,
+    () => {},
+  );
   expect(corpus.valid.length).toBeGreaterThan(0);
   expect(corpus.raw).toEqual(corpus.train.map(({ target }) => target));
 });

@@ -24,8 +24,10 @@ import type { WritingOptions } from './writing.ts';
 export type StageOptions = Settings & WritingOptions;
 type SemiOptions = StageOptions & SemiSettings;
 
-/** A text is a quarter of the work of a pair that is read and written both ways round. */
-const textsPerPair = 4;
+/** A text is a quarter of the work of a pair that is read and written both ways round, so it needs larger batches. */
+const fewestPriorTexts = 128;
+/** In the second stage, a few pairs get smaller batches rather than come round more often than this. */
+const [mostPairPasses, fewestPairs] = [30, 4];
 
 const withoutSource = (target: number[]): TokenPair => ({ source: [], target });
 
@@ -64,7 +66,7 @@ export async function priorStage(
     tokeniser,
     weights: initialWeights(weightSpecs(network), options.seed),
   };
-  const batches = new BatchStream(raw.map(withoutSource), textsPerPair * options.batchSize, options.seed);
+  const batches = new BatchStream(raw.map(withoutSource), Math.max(fewestPriorTexts, options.batchSize), options.seed);
   const validTexts = valid.map(({ target }) => withoutSource(target));
   return {
     name: 'prior',
@@ -85,7 +87,9 @@ export async function semiStage(
   { train, valid, raw }: Corpus,
   options: SemiOptions,
 ): Promise<Stage<SemiBatch>> {
-  const { batchSize, seed, relabelEvery } = options;
+  const { batchSize, relabelEvery } = options;
+  // Another seed, so that the first stage's batches and masks do not come round again.
+  const seed = options.seed + 1;
   const priorConfig = priorOf(start.config.network);
   const frozen =
     priorWeights && (await inPrecision(priorWeights, weightSpecs(priorConfig), options.precision, options));
@@ -95,12 +99,12 @@ export async function semiStage(
     endToken: start.config.endToken,
     prior: frozen && { network: networkOf(priorConfig, new FrozenWeights(frozen)), weight: options.klWeight },
   });
-  const learner = await Learner.create(start, objective, options);
-  // Another seed, so that the first stage's batches and masks do not come round again.
-  const pairs = new BatchStream(train, batchSize, seed + 1);
+  const learner = await Learner.create(start, objective, { ...options, seed });
   const texts = new BatchStream(raw.map(withoutSource), batchSize, seed);
   const steps = options.semiSteps ?? options.semiEpochs * texts.perEpoch;
 
+  const pairsPerStep = Math.min(Math.max(Math.ceil((mostPairPasses * train.length) / steps), fewestPairs), batchSize);
+  const pairs = new BatchStream(train, pairsPerStep, seed);
   const copyLimit = options.copyLimit ?? copiedShare(train);
 
   // Labelling many batches at once is several times faster than labelling each at its own step.

@@ -1,18 +1,16 @@
-// With raw text alone, a trained model writes its own pairs. They hold it to what it already knows during the second
-// stage, and give that stage something to be validated on.
+// With raw text alone, a trained model writes its own pairs. They stand in for the user's in the second stage's dual
+// term and, unless there are validation pairs, in its validation.
 
 import { InputError } from '../errors.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { seededRandom, shuffled } from '../random.ts';
 import type { Corpus } from './corpus.ts';
-import { type Labelling, pseudoLabel } from './pseudo-labels.ts';
+import { pseudoLabel } from './pseudo-labels.ts';
 import type { StageOptions } from './stages.ts';
 
 const [fewestTexts, mostPairs, mostValid] = [10, 3000, 500];
 /** About that of people's paraphrases on Quora. */
 const usualCopiedShare = 0.4;
-/** Enough rounds, on enough texts, for the penalty to settle. */
-const [trialRounds, trialTexts] = [3, 64];
 
 /** Each pair leads from the model's paraphrase to the real text, so validation's references are people's writing. */
 export async function withStandInPairs(model: StoredModel, corpus: Corpus, stage: StageOptions): Promise<Corpus> {
@@ -22,10 +20,7 @@ export async function withStandInPairs(model: StoredModel, corpus: Corpus, stage
     throw new InputError(`Training on raw text alone needs at least ${fewestTexts} different texts.`);
   const texts = shuffled(distinct, seededRandom('stand-in pairs', options.seed)).slice(0, mostPairs);
 
-  let trial: Labelling | undefined;
-  for (let round = 0; round < trialRounds; round++)
-    trial = await pseudoLabel(model, texts.slice(-trialTexts), trial, options);
-  const { labelled } = await pseudoLabel(model, texts, trial, options);
+  const { labelled } = await pseudoLabel(model, texts, undefined, options);
   const pairs = labelled.map(({ source, target }) => ({ source: target, target: source }));
   if (corpus.valid.length > 0) return { ...corpus, train: pairs };
 

@@ -29,6 +29,19 @@ interface Run {
   first: Stage<unknown>;
 }
 
+/** A language model of fewer would pull latents towards noise. */
+const fewestTextsForPrior = 2000;
+const fewestTrustedPairs = 100;
+
+/** What limits the verdict on the second stage. */
+function caveatOf({ pairs, valid, unlabelled }: TrainOptions, corpus: Corpus): string | undefined {
+  if (unlabelled === undefined) return undefined;
+  if (pairs === undefined && valid === undefined)
+    return 'With no pairs, validation shows only how well the model recovers your texts from its own paraphrases of them. Give validation pairs for a real check.';
+  if (corpus.valid.length >= fewestTrustedPairs) return undefined;
+  return `With only ${corpus.valid.length} validation pairs, a small change in i-BLEU may be chance.`;
+}
+
 /** In a function of its own, so that the starting weights are not kept alive beside the trained ones. */
 async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
   const texts = await textsOf(given);
@@ -42,6 +55,8 @@ async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
     device: given.device,
     isText: tokeniser.isText.bind(tokeniser),
   };
+  const caveat = caveatOf(given, tokenised);
+  if (caveat) given.onNotice?.(caveat);
   const corpus = given.pairs === undefined ? await withStandInPairs(model, tokenised, options) : tokenised;
   const fingerprint = fingerprintOf(settings, model, tokenised);
   return { fingerprint, corpus, options, first: await pairsStage(model, corpus, options) };
@@ -52,10 +67,11 @@ function stagesOf({ first, corpus, options }: Run, folder: RunFolder): (() => Pr
   const { semi } = options;
   if (!semi) return [async () => first];
   const all = { ...options, ...semi };
+  const hasPrior = semi.prior ?? corpus.raw.length >= fewestTextsForPrior;
   const second = async (): Promise<Stage<unknown>> =>
-    semiStage(await folder.firstStageModel(), semi.prior ? await folder.loadWeights('prior') : undefined, corpus, all);
+    semiStage(await folder.firstStageModel(), hasPrior ? await folder.loadWeights('prior') : undefined, corpus, all);
   const prior = async (): Promise<Stage<unknown>> => priorStage(await loadModel(folder.path), corpus, all);
-  return [async () => first, ...(semi.prior ? [prior] : []), second];
+  return [async () => first, ...(hasPrior ? [prior] : []), second];
 }
 
 async function runStages(run: Run, folder: RunFolder, watchers: Watchers): Promise<Validation[]> {
