@@ -25,3 +25,8 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
   }
   return result;
 }
+
+/** Standard normal numbers, by the Box–Muller transform. */
+export function gaussians(count: number, random: Random): number[] {
+  return Array.from({ length: count }, () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random()));
+}

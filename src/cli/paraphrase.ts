@@ -20,7 +20,7 @@ function asText({ paraphrases }: Result, closed: boolean): string {
 
 async function run(
   [text, ...more]: (string | undefined)[],
-  { input, json, n, seed, keep, ...loading }: Flags,
+  { input, json, n, seed, keep, syntax, words, ...loading }: Flags,
   command: Command,
 ): Promise<void> {
   if (more.length > 0) throw new InputError('Put the sentence in quotes, or see the commands with --help.');
@@ -38,7 +38,9 @@ async function run(
   const paraphraser = await Paraphraser.load(loading);
   const texts = text === undefined ? readLines(input) : [text];
   let [line, hadText] = [0, false];
-  for await (const result of mapInBatches(texts, (batch) => paraphraser.paraphrase(batch, { n, seed, keep }))) {
+  for await (const result of mapInBatches(texts, (batch) =>
+    paraphraser.paraphrase(batch, { n, seed, keep, syntax, words }),
+  )) {
     line++;
     const isBlank = result.source.trim() === '';
     hadText ||= !isBlank;
@@ -58,6 +60,8 @@ export function paraphraseCommand(): Command {
     .option('-n <count>', 'paraphrases for each sentence (default: 5)', wholeNumber(1))
     .option('--seed <number>', 'the same seed gives the same result (default: 0)', wholeNumber(0))
     .option('--keep <string>', 'a string that must come through unchanged; may be repeated', repeated)
+    .option('--syntax <same|different>', "only paraphrases with, or without, the sentence's structure")
+    .option('--words <same|different>', 'only paraphrases that share, or do not share, most of its words')
     .option('--model <model>', 'a model folder or a Hugging Face id (default: the embedded model)')
     .option('--json', 'print one JSON object for each sentence, with scores')
     .action(run);

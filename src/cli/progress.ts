@@ -6,6 +6,8 @@ const wording: Record<StageName, { title: string; unit: string }> = {
   pairs: { title: '', unit: 'pairs' },
   prior: { title: 'prior, ', unit: 'texts' },
   semi: { title: 'raw text, ', unit: 'texts' },
+  guide: { title: 'guide, ', unit: 'pairs' },
+  adversarial: { title: 'adversarial, ', unit: 'pairs' },
 };
 
 function duration(seconds: number): string {

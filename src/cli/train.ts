@@ -41,7 +41,7 @@ export function trainCommand(): Command {
     )
     .option(
       '--method <name>',
-      'dual learns each pair both ways round, supervised one way, and semi adds the raw text (default: semi with --unlabelled, or dual)',
+      'dual learns each pair both ways round, supervised one way, semi adds the raw text, diversify makes a model to steer, and vae is its baseline (default: semi with --unlabelled, or dual)',
     )
     .option('--epochs <count>', 'passes over the pairs (default: 3, or 20 from scratch)', wholeNumber(0))
     .option('--seed <number>', 'the same seed gives the same model (default: 0)', wholeNumber(0))
@@ -58,6 +58,19 @@ export function trainCommand(): Command {
     .option('--temperature <number>', 'a fixed Gumbel temperature (default: falling from 10 to 0.01)', decimal)
     .option('--copy-limit <share>', 'how much a latent may copy; 1 sets no limit (default: as the pairs do)', decimal)
     .option('--relabel-every <steps>', 'how often pseudo-labels follow the model (default: 32)', wholeNumber(1))
+    .optionsGroup('With --method diversify:')
+    .option('--guide', 'steer by syntax and words (default)')
+    .option('--no-guide')
+    .option('--history', 'tell each output of an earlier one (default; also for supervised and vae, if given)')
+    .option('--no-history')
+    .option('--negatives', 'also learn from non-paraphrases (default)')
+    .option('--no-negatives')
+    .option('--both-ways', 'learn each pair both ways round (default)')
+    .option('--no-both-ways')
+    .option('--adversarial-steps <count>', 'after the epochs (default: one pass over the pairs)', wholeNumber(0))
+    .option('--adversarial-weight <weight>', '(default: 0.5)', decimal)
+    .option('--relational-weight <weight>', '(default: 1)', decimal)
+    .option('--coverage-weight <weight>', '(default: 1)', decimal)
     .optionsGroup('From scratch:')
     .option('--architecture <name>', 'transformer or gru (default: transformer)')
     .option('--width <number>', 'the size dial, a multiple of 64 (default: 256)', wholeNumber(1))

@@ -18,16 +18,21 @@ function ofRawText(start: Validation, best: Validation): string {
     : `The second stage helped: validation i-BLEU rose from ${scores(start)} to ${scores(best)}.`;
 }
 
+function keptModel(history: readonly Validation[], best: Validation): string {
+  if (best.stage === 'guide' || best.stage === 'adversarial')
+    return `a model to steer by syntax and words. Unsteered, its validation loss is ${best.validLoss.toFixed(3)}`;
+  const kept = best.step > 0 ? best : bestOf(history, 'pairs');
+  const stage = best.stage === 'semi' ? ` of the ${kept.stage === 'semi' ? 'second' : 'first'} stage` : '';
+  return kept.step === 0 ? 'the starting model' : `the model from step ${kept.step}${stage}`;
+}
+
 /** What each stage achieved, and which model was kept. */
 export function trainingSummary({ best, history }: TrainResult, out: string): string {
-  const first = bestOf(history, 'pairs');
   const second = history.find(({ stage }) => stage === 'semi');
   const trainedOnPairs = history.some(({ stage, step }) => stage === 'pairs' && step > 0);
-  const kept = best.step > 0 ? best : first;
-  const stage = second ? ` of the ${kept.stage === 'semi' ? 'second' : 'first'} stage` : '';
   return [
-    ...(trainedOnPairs ? [ofPairs(history[0], first)] : []),
-    ...(second ? [ofRawText(second, best)] : []),
-    `${out} holds ${kept.step === 0 ? 'the starting model' : `the model from step ${kept.step}${stage}`}.`,
+    ...(trainedOnPairs ? [ofPairs(history[0], bestOf(history, 'pairs'))] : []),
+    ...(second ? [ofRawText(second, bestOf(history, 'semi'))] : []),
+    `${out} holds ${keptModel(history, best)}.`,
   ].join('\n');
 }

@@ -4,8 +4,9 @@
 // A row's result does not depend on the other rows. Its cache grows by the step count alone, and sources are padded to
 // a multiple of 8, which leaves every vectorised sum in the same order.
 
-import { type Arrays, ints, zeros } from '../engine/array.ts';
+import { type Arrays, type Data, ints, type NdArray, zeros } from '../engine/array.ts';
 import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
+import type { Control } from '../networks/steering.ts';
 import { Cache } from './cache.ts';
 import { type Choices, chainFrom, type Hypothesis } from './hypothesis.ts';
 import type { Programs } from './programs.ts';
@@ -30,9 +31,18 @@ export class Batch {
     private readonly expectedSteps: number,
   ) {}
 
-  static async encode(programs: Programs, sources: readonly Tokens[]): Promise<Batch> {
-    const memory = await programs.encoder.run(sequenceFeeds('source', sources, padded(longest(sources))));
-    return new Batch(programs, new Rows(memory), new Cache(programs.cached, sources.length), longest(sources) + 2);
+  /** With `controls`, each row has its own, and rows with the same source share its encoding. */
+  static async encode(programs: Programs, sources: readonly Tokens[], controls?: readonly Control[]): Promise<Batch> {
+    const distinct = controls ? [...new Set(sources)] : sources;
+    const memory = new Rows(await programs.encoder.run(sequenceFeeds('source', distinct, padded(longest(sources)))));
+    if (controls) {
+      const own = await programs.steering?.program.run(programs.steering.feeds(controls));
+      memory.repeat(
+        sources.map((source) => distinct.indexOf(source)),
+        own,
+      );
+    }
+    return new Batch(programs, memory, new Cache(programs.cached, sources.length), longest(sources) + 2);
   }
 
   /** The last row takes the removed one's place. */
@@ -44,7 +54,7 @@ export class Batch {
   /** The likeliest next tokens of each row's hypotheses, of which there are at most `width` at any step. */
   async step(rows: readonly Hypothesis[][], width: number, choices: number): Promise<Choices[][]> {
     if (this.filled === 0) this.past.grow(stepsPerGrowth * width, this.expectedSteps * width);
-    const { tokens, logProbabilities, ...fresh } = await this.read(
+    const { tokens, logProbabilities, states, ...fresh } = await this.read(
       rows,
       width,
       choices,
@@ -54,12 +64,15 @@ export class Batch {
     this.past.write(fresh, this.filled);
     this.filled += width;
 
-    const choicesAt = (start: number): Choices => ({
-      tokens: (tokens.data as Int32Array).subarray(start, start + choices),
-      logProbabilities: (logProbabilities.data as Float32Array).subarray(start, start + choices),
+    const rowOf = <D extends Data>({ shape: [, size], data }: NdArray, row: number): D =>
+      data.subarray(row * size, (row + 1) * size) as D;
+    const choicesAt = (row: number): Choices => ({
+      tokens: rowOf(tokens, row),
+      logProbabilities: rowOf(logProbabilities, row),
+      state: states && rowOf(states, row),
     });
     let next = 0;
-    return rows.map((hypotheses) => hypotheses.map(() => choicesAt(choices * next++)));
+    return rows.map((hypotheses) => hypotheses.map(() => choicesAt(next++)));
   }
 
   /** The log-probability of each row's target, from a first step that reads all its prefixes at once. */

@@ -2,6 +2,7 @@ import type { RuntimeOptions } from '../engine/runtime.ts';
 import { longerSide, type TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf } from '../networks/architectures.ts';
+import type { Control } from '../networks/steering.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
@@ -18,6 +19,13 @@ export interface Output {
   /** Closed by the end token, unless the output was stopped for its length. */
   tokens: number[];
   meanLogProbability: number;
+  /** h_g, if the model reads history. */
+  state?: Float32Array;
+}
+
+export interface Job {
+  source: Tokens;
+  control?: Control;
 }
 
 /** Asked between steps. */
@@ -75,11 +83,20 @@ export class Decoder {
   }
 
   generate(sources: readonly Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
+    return this.steer(
+      sources.map((source) => ({ source })),
+      strategy,
+      signal,
+    );
+  }
+
+  /** A model that cannot be steered ignores the controls. */
+  steer(jobs: readonly Job[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
     const width = strategy.width / (strategy.tokensPerStep ?? 1);
-    const loadOf = ({ length }: Tokens): number => load(padded(length) + width * (length + 4), width);
+    const loadOf = ({ source: { length } }: Job): number => load(padded(length) + width * (length + 4), width);
     return inBatches(
-      sources,
-      ({ length }) => length,
+      jobs,
+      ({ source }) => source.length,
       loadOf,
       (batch) => this.search(batch, strategy, signal),
     );
@@ -104,16 +121,22 @@ export class Decoder {
   }
 
   async release(): Promise<void> {
-    await Promise.all([this.programs.encoder.release(), this.programs.step.release()]);
+    await Promise.all([
+      this.programs.encoder.release(),
+      this.programs.step.release(),
+      this.programs.steering?.program.release(),
+    ]);
   }
 
   private start(): Hypothesis {
     return { token: this.config.startToken, length: 0, logProbability: 0 };
   }
 
-  private async search(sources: Tokens[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
+  private async search(jobs: Job[], strategy: Strategy, signal?: Stoppable): Promise<Output[][]> {
     const { endToken, network } = this.config;
-    const batch = await Batch.encode(this.programs, sources);
+    const sources = jobs.map(({ source }) => source);
+    const controls = network.steering && jobs.map(({ control = {} }) => control);
+    const batch = await Batch.encode(this.programs, sources, controls);
     const searches = sources.map((source) => strategy.begin(this.start(), endToken, source));
     const rows = searches.map((search, row) => ({ search, limit: outputLimit(sources[row]) }));
 
@@ -132,7 +155,9 @@ export class Decoder {
     }
     batch.release();
     return searches.map((search) =>
-      search.results().map((end) => ({ tokens: tokensOf(end), meanLogProbability: meanLogProbability(end) })),
+      search
+        .results()
+        .map((end) => ({ tokens: tokensOf(end), meanLogProbability: meanLogProbability(end), state: end.state })),
     );
   }
 }

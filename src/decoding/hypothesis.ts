@@ -7,12 +7,15 @@ export interface Hypothesis {
   readonly logProbability: number;
   /** Where the decoder cached this token's keys and values. */
   slot?: number;
+  /** The decoder's state when it chose this token, if the model reads history. */
+  readonly state?: Float32Array;
 }
 
 /** The likeliest next tokens of one hypothesis, best first. */
 export interface Choices {
   tokens: Int32Array;
   logProbabilities: Float32Array;
+  state?: Float32Array;
 }
 
 /** The search for one source's outputs. */
@@ -35,9 +38,9 @@ export interface Strategy {
   begin(start: Hypothesis, endToken: number, source: readonly number[]): Search;
 }
 
-export function extend(parent: Hypothesis, { tokens, logProbabilities }: Choices, choice: number): Hypothesis {
+export function extend(parent: Hypothesis, { tokens, logProbabilities, state }: Choices, choice: number): Hypothesis {
   const logProbability = parent.logProbability + logProbabilities[choice];
-  return { token: tokens[choice], parent, length: parent.length + 1, logProbability, slot: undefined };
+  return { token: tokens[choice], parent, length: parent.length + 1, logProbability, slot: undefined, state };
 }
 
 /** `first`, then its extensions by each of `tokens` in turn, whose probabilities are not yet known. */

@@ -1,4 +1,4 @@
-import { cast, div } from './arithmetic.ts';
+import { cast, div, isPositive, mul, sub } from './arithmetic.ts';
 import { broadcastTo, reshape, sizesOf } from './layout.ts';
 import { axisOf, product, type Shape } from './shape.ts';
 import { apply, createNode, literal, type Operation, type Tensor } from './tensor.ts';
@@ -20,6 +20,11 @@ export function sum(x: Tensor, axes?: readonly number[]): Tensor {
 export function mean(x: Tensor, axes?: readonly number[]): Tensor {
   const count = product(axes?.map((axis) => x.shape[axisOf(x.shape, axis)]) ?? x.shape);
   return div(sum(x, axes), typeof count === 'number' ? count : reshape(cast(sizesOf([count], [x]), 'float32'), []));
+}
+
+/** Over `axes`, which stay with size 1. Equal largest values each get the whole gradient. */
+export function max(x: Tensor, axes: readonly number[]): Tensor {
+  return reduce('ReduceMax', x, axes, (gradient, largest) => [mul(gradient, sub(1, isPositive(sub(largest, x))))]);
 }
 
 /** Undoes broadcasting. */

@@ -9,7 +9,7 @@ export type MetricGroup = (typeof METRIC_GROUPS)[number];
 export const BASELINES = ['copy', 'random'] as const;
 export type Baseline = (typeof BASELINES)[number];
 
-export const DECODINGS = ['greedy', 'beam', 'sample', 'paraphrase'] as const;
+export const DECODINGS = ['greedy', 'beam', 'sample', 'diverse', 'paraphrase'] as const;
 export type Decoding = (typeof DECODINGS)[number];
 
 export const YU_TOKENIZER = 'google-bert/bert-base-uncased';

@@ -20,7 +20,7 @@ interface ModelOptions extends Sampling {
 export interface Writer {
   generate(
     texts: string[],
-    options: Sampling & { strategy: 'greedy' | 'beam' | 'sample'; beams?: number },
+    options: Sampling & { strategy: 'greedy' | 'beam' | 'sample' | 'diverse'; beams?: number },
   ): Promise<string[][]>;
   paraphraseMany(texts: Iterable<string>, options: Sampling): AsyncIterable<{ paraphrases: { text: string }[] }>;
 }

@@ -53,8 +53,12 @@ export async function readCorpus(path: string): Promise<Row[]> {
   return rows;
 }
 
-export async function readParaphrases(path: string): Promise<Row[]> {
-  const rows = (await readCorpus(path)).filter(isParaphrase);
+export function paraphrasesIn(corpus: readonly Row[], path: string): Row[] {
+  const rows = corpus.filter(isParaphrase);
   if (rows.length === 0) throw new InputError(`${path} holds no paraphrase pairs: every row is labelled 0.`);
   return rows;
+}
+
+export async function readParaphrases(path: string): Promise<Row[]> {
+  return paraphrasesIn(await readCorpus(path), path);
 }

@@ -1,6 +1,6 @@
 import type { Arrays } from '../engine/array.ts';
 import type { Tensor } from '../engine/tensor.ts';
-import type { Network } from '../networks/network.ts';
+import type { Network, Weights } from '../networks/network.ts';
 
 /** Token ids. Both sides close with the end token. */
 export interface TokenPair {
@@ -19,11 +19,15 @@ export function prefixOf(tokens: readonly number[], startToken: number): number[
 
 /** A training method: a loss over any encoder-decoder, and the inputs that the loss needs for a batch. */
 export interface Objective<Batch> {
-  loss(network: Network): Tensor;
+  /** `rival` holds the weights of any networks that are trained beside it, such as discriminators. */
+  loss(network: Network, rival: Weights): Tensor;
+  /** What those minimise. Neither loss changes the other's weights. */
+  rivalLoss?(rival: Weights): Tensor;
   feeds(batch: Batch, startToken: number): Arrays;
 }
 
 /** An objective whose loss is the mean of one loss per predicted token. */
 export interface Likelihood extends Objective<readonly TokenPair[]> {
+  loss(network: Network): Tensor;
   losses(network: Network): Tensor;
 }

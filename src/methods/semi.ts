@@ -13,7 +13,7 @@ export interface SemiBatch {
 export function semi(options: VsarOptions): Objective<SemiBatch> {
   const unsupervised = vsar(options);
   return {
-    loss: (network) => add(unsupervised.loss(network), dual.loss(network)),
+    loss: (network, rival) => add(unsupervised.loss(network, rival), dual.loss(network)),
     feeds: ({ pairs, raw }, startToken) => ({
       ...unsupervised.feeds(raw, startToken),
       ...dual.feeds(pairs, startToken),

@@ -9,6 +9,8 @@ export const formatVersion = 1;
 const size = z.int().check(z.positive());
 const token = z.int().check(z.nonnegative());
 
+const steering = z.optional(z.object({ latent: size, guide: z.boolean(), history: z.boolean() }));
+
 const transformer = z.object({
   architecture: z.literal('transformer'),
   style: z.enum(['post-norm', 't5']),
@@ -25,6 +27,7 @@ const transformer = z.object({
   positions: size,
   reach: size,
   epsilon: z.number(),
+  steering,
 });
 
 const gru = z.object({
@@ -33,12 +36,14 @@ const gru = z.object({
   vocabulary: size,
   width: size,
   embeddingWidth: size,
+  steering,
 });
 
 const ours = z.object({
   network: z.discriminatedUnion('architecture', [transformer, gru]),
   startToken: token,
   endToken: token,
+  readsHistory: z.optional(z.boolean()),
 });
 
 const t5 = z.object({

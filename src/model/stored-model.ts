@@ -7,6 +7,8 @@ export interface ModelConfig {
   /** What the decoder reads first, and what closes every text. */
   startToken: number;
   endToken: number;
+  /** Whether its sources may be followed by an earlier output, as in Park et al.'s history baselines. */
+  readsHistory?: boolean;
 }
 
 /** All that a model folder holds. */

@@ -51,11 +51,13 @@ export async function trimModel(model: StoredModel, texts: Iterable<string>): Pr
   const keptRows = (table: Tensor): Tensor => gather(table, constant(ints(kept)));
   const trimmed: Record<string, Tensor> = {};
   for (const { name, role } of specs) {
-    if (role === 'embedding' || name === 'output.bias') trimmed[name] = keptRows(constant(weights[name]));
+    if (role === 'embedding' || name.endsWith('.embedding') || name === 'output.bias')
+      trimmed[name] = keptRows(constant(weights[name]));
     if (role === 'output') trimmed[name] = transpose(keptRows(transpose(constant(weights[name]))));
   }
   return {
     config: {
+      ...model.config,
       network: { ...network, vocabulary: kept.length },
       startToken: kept.indexOf(startToken),
       endToken: kept.indexOf(endToken),

@@ -3,7 +3,7 @@
 
 import { add, mul, tanh } from '../engine/arithmetic.ts';
 import { Dropout } from '../engine/dropout.ts';
-import { broadcastTo, concat } from '../engine/layout.ts';
+import { broadcastTo, concat, gather } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { softmax } from '../engine/normalise.ts';
 import { literal, type Tensor } from '../engine/tensor.ts';
@@ -46,9 +46,10 @@ export class Gru implements Network {
     const { width, copy } = this.config;
     const x = this.embed(source);
     const zeros = broadcastTo(literal(0), source.cells, [source.cells.shape[0], width]);
-    const readings = ['forward', 'backward'].map((way) =>
-      new Recurrence(this.layers, `encoder.${way}`, width).over(x, source, zeros, way === 'backward'),
-    );
+    const readings = ['forward', 'backward'].map((way) => {
+      const recurrence = new Recurrence(this.layers, `encoder.${way}`, width);
+      return recurrence.over(recurrence.inputsOf(x), source, zeros, way === 'backward');
+    });
     const joined = (part: 'states' | 'last'): Tensor => concat([readings[0][part], readings[1][part]], 1);
     const states = this.dropout.apply(this.layers.linear('encoder.out', joined('states'), width));
     return {
@@ -62,7 +63,10 @@ export class Gru implements Network {
   decode(memory: Memory, target: Sequences, past?: Past): Decoded {
     const { width, embeddingWidth, copy } = this.config;
     const layout = new HeadLayout(target, 1);
-    const [recurrence, x] = [new Recurrence(this.layers, 'decoder', width), this.embed(target)];
+    const recurrence = new Recurrence(this.layers, 'decoder', width);
+    let x = recurrence.inputsOf(this.embed(target));
+    // The same as appending z′ to each embedding, with its product taken only once.
+    if (memory.steering) x = add(x, gather(memory.steering, target.rows));
     const states = past
       ? recurrence.after(x, target, memory.start, past)
       : recurrence.over(x, target, memory.start).states;
@@ -75,6 +79,7 @@ export class Gru implements Network {
     const logits = this.layers.withBias('output', this.weights.project(output, this.embedding));
     return {
       logits: copy ? withCopyHead(this.layers, logits, informed, memory, target) : logits,
+      states,
       layers: [{ states: layout.spread(states) }],
     };
   }

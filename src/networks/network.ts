@@ -6,7 +6,8 @@ import type { Sequences } from './sequences.ts';
 /** What a decoder layer keeps of each token, such as its keys and values. Each is [batch, heads, time, width]. */
 export type Kept = Record<string, Tensor>;
 
-/** An encoded source: whatever the network's decoder reads, by name. The first axis of each is the batch. */
+/** An encoded source: whatever the network's decoder reads, by name. The first axis of each is the batch.
+ * A decoder adds `steering`, if there is any, to each token's input. */
 export type Memory = Record<string, Tensor>;
 
 /** Earlier decoder steps. A query's keys are the cached ones followed by the target's own. */
@@ -25,6 +26,7 @@ export interface Past {
 
 export interface Decoded {
   logits: Tensor; // [tokens, vocabulary]
+  states: Tensor; // [tokens, width]
   /** Of the target's own tokens, for the cache. */
   layers: Kept[];
 }
@@ -33,6 +35,9 @@ export interface Network {
   encode(source: Sequences): Memory;
   decode(memory: Memory, target: Sequences, past?: Past): Decoded;
 }
+
+/** Begins the names of the weights that steer a network. They are trained whole, even beside adapters. */
+export const steeringPrefix = 'steering.';
 
 /** A weight's role decides how it starts, whether it decays and whether it is quantised. */
 export interface WeightSpec {

@@ -17,12 +17,12 @@ export class Recurrence {
     private readonly width: number,
   ) {}
 
-  /** Reads x [tokens, inputs] from `initial` [batch, width]. Gives each token's state, and each sequence's last. */
-  over(x: Tensor, sequences: Sequences, initial: Tensor, reverse = false): { states: Tensor; last: Tensor } {
+  /** Reads the tokens' `inputsOf` from `initial` [batch, width]. Gives each token's state, and each sequence's last. */
+  over(inputs: Tensor, sequences: Sequences, initial: Tensor, reverse = false): { states: Tensor; last: Tensor } {
     const layout = new HeadLayout(sequences, 1);
     const [batch, time] = sequences.cells.shape;
     const byTime = (rectangle: Tensor): Tensor => transpose(rectangle, [1, 0, 2]);
-    const inputs = byTime(reshape(layout.spread(this.inputsOf(x)), [batch, time, 3 * this.width]));
+    const slices = byTime(reshape(layout.spread(inputs), [batch, time, 3 * this.width]));
     const { state, outputs } = scan(
       ([before], [input, present]) => {
         // Padding leaves the state as it was.
@@ -30,14 +30,14 @@ export class Recurrence {
         return { state: [after], outputs: [after] };
       },
       [initial],
-      [inputs, byTime(unsqueeze(sequences.present, 2))],
+      [slices, byTime(unsqueeze(sequences.present, 2))],
       reverse,
     );
     return { states: layout.pack(unsqueeze(byTime(outputs[0]), 1)), last: state[0] };
   }
 
   /** In decoding, each token goes on from its own parent: a cached token, another in this step, or none. */
-  after(x: Tensor, sequences: Sequences, initial: Tensor, past: Past): Tensor {
+  after(inputs: Tensor, sequences: Sequences, initial: Tensor, past: Past): Tensor {
     const layout = new HeadLayout(sequences, 1);
     const starts = gather(initial, sequences.rows);
     const { states: cached } = past.cached(0, { states: layout.spread(starts) });
@@ -52,14 +52,13 @@ export class Recurrence {
     const known = add(layout.pack(matmul(inCache, cached)), mul(starts, sub(1, layout.pack(sum(isParent, [3])))));
 
     // All tokens move at once, and each round makes one more link of every chain right. Beams need only one.
-    const inputs = this.inputsOf(x);
     const round = (states: Tensor): Tensor =>
       this.next(inputs, add(known, layout.pack(matmul(inStep, layout.spread(states)))));
     return scan(([states]) => ({ state: [round(states)], outputs: [] }), [starts], [past.longestChain]).state[0];
   }
 
   /** The input's share of all three gates, for every token in one product. */
-  private inputsOf(x: Tensor): Tensor {
+  inputsOf(x: Tensor): Tensor {
     return this.layers.linear(`${this.name}.input`, x, 3 * this.width);
   }
 

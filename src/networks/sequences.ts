@@ -5,6 +5,7 @@ import { add, cast, mul, sub } from '../engine/arithmetic.ts';
 import { type Arrays, floats, ints } from '../engine/array.ts';
 import { gather, range, reshape, sizesOf, unsqueeze } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
+import { sum } from '../engine/reduce.ts';
 import { type Dim, product } from '../engine/shape.ts';
 import { constant, input, type Tensor, withGradient } from '../engine/tensor.ts';
 
@@ -75,6 +76,12 @@ export function embedded({ ids, relaxed }: Sequences, embed: (ids: Tensor) => Te
     g,
     reshape(matmul(embed(candidates), unsqueeze(g, 2)), shares.shape),
   ]);
+}
+
+/** Adds up each sequence's rows of x [tokens, width]: [batch, width]. */
+export function sumPerSequence(x: Tensor, sequences: Sequences): Tensor {
+  const cells = mul(new HeadLayout(sequences, 1).spread(x, x.shape[1]), unsqueeze(sequences.present, 1, 3));
+  return reshape(sum(cells, [2]), [sequences.cells.shape[0], x.shape[1]]);
 }
 
 /** Scores [tokens, vocabulary] in which the other tokens come last. */

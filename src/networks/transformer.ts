@@ -59,6 +59,7 @@ export class Transformer implements Network {
     const bias = this.withPositions('decoder', mask, offsets);
     const layers: KeysValues[] = [];
     let x = this.embed('decoder', target, past?.positions ?? target.columns);
+    if (memory.steering) x = add(x, gather(memory.steering, target.rows));
     for (let layer = 0; layer < this.config.decoderLayers; layer++) {
       x = this.block(`decoder.${layer}.self`, x, (name, h) => {
         layers[layer] = this.keysValues(name, h, layout);
@@ -80,7 +81,11 @@ export class Transformer implements Network {
     }
     x = this.finish('decoder', x);
     const logits = this.output(x);
-    return { logits: this.config.copy ? withCopyHead(this.layers, logits, x, memory, target) : logits, layers };
+    return {
+      logits: this.config.copy ? withCopyHead(this.layers, logits, x, memory, target) : logits,
+      states: x,
+      layers,
+    };
   }
 
   private block(name: string, x: Tensor, branch: (name: string, x: Tensor) => Tensor): Tensor {

@@ -1,7 +1,7 @@
 // Whole sets of weights as arrays: listing, starting, converting and merging them.
 
 import { add } from '../engine/arithmetic.ts';
-import { type Arrays, type NdArray, zeros } from '../engine/array.ts';
+import { type Arrays, mapValues, type NdArray, zeros } from '../engine/array.ts';
 import { dequantise, fullRange, quantise } from '../engine/int8.ts';
 import { matmul } from '../engine/matmul.ts';
 import { Program } from '../engine/program.ts';
@@ -11,13 +11,16 @@ import { seededRandom } from '../random.ts';
 import { type NetworkConfig, networkOf } from './architectures.ts';
 import type { WeightSpec } from './network.ts';
 import { sequenceInputs } from './sequences.ts';
+import { Steered } from './steering.ts';
 import { adapterSpecs, FedWeights, type Precision, scalesName, sharedAxis } from './weights.ts';
 
 /** Found by tracing, so that the network's definition is the only list of its weights. */
 export function weightSpecs(config: NetworkConfig): WeightSpec[] {
   const weights = new FedWeights('fp32');
   const network = networkOf(config, weights);
-  network.decode(network.encode(sequenceInputs('source')), sequenceInputs('target'));
+  const memory = network.encode(sequenceInputs('source'));
+  network.decode(memory, sequenceInputs('target'));
+  if (network instanceof Steered) network.posterior(memory, sequenceInputs('target'));
   return [...weights.trained.values()].map(({ spec }) => spec);
 }
 
@@ -101,7 +104,8 @@ export async function withAdaptersMerged(
 ): Promise<Arrays> {
   const update = matmul(input('down', ['rows', 'rank']), input('up', ['rank', 'columns']));
   const program = await Program.compile({ merged: add(input('base', update.shape), update) }, { threads });
-  const result = { ...arrays };
+  // Steering's weights are among the adapters, whole.
+  const result = mapValues(arrays, (array, name) => adapters[name] ?? array);
   for (const spec of specs.filter(({ role }) => role === 'matrix')) {
     const { down, up } = adapterSpecs(spec, 0);
     const feeds = { base: arrays[spec.name], down: adapters[down.name], up: adapters[up.name] };

@@ -7,7 +7,7 @@ import { dequantise, int8Matmul, type Quantised, quantise, transposeQuantised } 
 import { gather } from '../engine/layout.ts';
 import { matmul } from '../engine/matmul.ts';
 import { constant, input, type Tensor } from '../engine/tensor.ts';
-import type { WeightSpec, Weights } from './network.ts';
+import { steeringPrefix, type WeightSpec, type Weights } from './network.ts';
 
 export type Precision = 'int8' | 'fp32';
 
@@ -77,8 +77,9 @@ export class FedWeights implements TrainedWeights {
 
   project(x: Tensor, spec: WeightSpec, nonNegative?: boolean): Tensor {
     const weight = this.read(spec);
-    if (this.precision === 'fp32') return floatProduct(x, weight, spec);
-    return int8Product(x, quantise(weight, sharedAxis(spec) as number), spec, nonNegative, weight);
+    const axis = sharedAxis(spec);
+    if (this.precision === 'fp32' || axis === undefined) return floatProduct(x, weight, spec);
+    return int8Product(x, quantise(weight, axis), spec, nonNegative, weight);
   }
 
   embed(ids: Tensor, spec: WeightSpec): Tensor {
@@ -104,6 +105,10 @@ export class AdaptedWeights extends FrozenWeights implements TrainedWeights {
     private readonly rank: number,
   ) {
     super(arrays);
+  }
+
+  override read(spec: WeightSpec): Tensor {
+    return spec.name.startsWith(steeringPrefix) ? this.adapters.read(spec) : super.read(spec);
   }
 
   override project(x: Tensor, spec: WeightSpec, nonNegative?: boolean): Tensor {

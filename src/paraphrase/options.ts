@@ -3,7 +3,9 @@ import { beam } from '../decoding/beam.ts';
 import { greedy } from '../decoding/greedy.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
 import { samplingGroups } from '../decoding/sampling.ts';
+import type { SetOptions } from '../decoding/sets.ts';
 import { InputError } from '../errors.ts';
+import type { ModelConfig } from '../model/stored-model.ts';
 import {
   checked,
   decimalBetween,
@@ -13,19 +15,29 @@ import {
   seedOption,
   wholeBetween,
 } from '../options.ts';
+import type { GuideRequest } from '../text/guide.ts';
 import type { GenerateOptions, LoadOptions, ParaphraseOptions } from './types.ts';
 
 const count = wholeBetween(1, 50);
 
+const likeness = oneOf(['same', 'different']);
+const guideRequest = { syntax: likeness, words: likeness };
+
 const loadSchema = z.partial(z.strictObject({ model: z.string(), precision: precisionOption, ...runtimeOptions }));
 
 const paraphraseSchema = z.partial(
-  z.strictObject({ n: count, seed: seedOption, keep: z.array(z.string().check(z.regex(/\S/, 'more than spaces'))) }),
+  z.strictObject({
+    ...guideRequest,
+    n: count,
+    seed: seedOption,
+    keep: z.array(z.string().check(z.regex(/\S/, 'more than spaces'))),
+  }),
 );
 
 const generateSchema = z.partial(
   z.strictObject({
-    strategy: oneOf(['greedy', 'beam', 'sample']),
+    ...guideRequest,
+    strategy: oneOf(['greedy', 'beam', 'sample', 'diverse']),
     n: count,
     beams: count,
     seed: seedOption,
@@ -38,9 +50,24 @@ export function loadOptions(options: LoadOptions): LoadOptions {
   return checked(loadSchema, options);
 }
 
-export function paraphraseOptions(options: ParaphraseOptions): Required<ParaphraseOptions> {
-  const { n = 5, seed = 0, keep = [] } = checked(paraphraseSchema, options);
-  return { n, seed, keep };
+export function paraphraseOptions(
+  options: ParaphraseOptions,
+): ParaphraseOptions & Required<Omit<ParaphraseOptions, keyof GuideRequest>> {
+  const { n = 5, seed = 0, keep = [], syntax, words } = checked(paraphraseSchema, options);
+  return { n, seed, keep, syntax, words };
+}
+
+/** Undefined for the other strategies. */
+export function setOptions(options: GenerateOptions, { network, readsHistory }: ModelConfig): SetOptions | undefined {
+  const { strategy, n = 1, beams = 10, seed = 0, syntax, words } = checked(generateSchema, options);
+  if ((syntax ?? words) && (strategy !== 'diverse' || !network.steering?.guide))
+    throw new InputError('syntax and words need the diverse strategy, and a model trained with the diversify method.');
+  if (strategy !== 'diverse') return undefined;
+  if (!network.steering && !readsHistory)
+    throw new InputError(
+      'The diverse strategy needs a model trained with the diversify or vae method, or with history.',
+    );
+  return { n, seed, syntax, words, search: beam(beams, 1) };
 }
 
 export function strategiesFor(options: GenerateOptions): Strategy[] {

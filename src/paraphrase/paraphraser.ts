@@ -3,15 +3,19 @@
 import { Decoder, type Output, type Stoppable } from '../decoding/decoder.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
 import { samplingGroups } from '../decoding/sampling.ts';
+import { diverseSets } from '../decoding/sets.ts';
 import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
 import { loadModel } from '../model/folder.ts';
+import type { ModelConfig } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { seededRandom } from '../random.ts';
+import { type Guide, guidesFor, noGuide } from '../text/guide.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { plain, wordDistance, wordsOf } from '../text/words.ts';
 import { keepsTheFacts } from './check.ts';
-import { checkTexts, loadOptions, paraphraseOptions, strategiesFor } from './options.ts';
+import { checkTexts, loadOptions, paraphraseOptions, setOptions, strategiesFor } from './options.ts';
+import { requestCheck } from './request.ts';
 import { select } from './select.ts';
 import type { GenerateOptions, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
 
@@ -43,7 +47,7 @@ export class Paraphraser {
   private constructor(
     private readonly tokeniser: Tokeniser,
     private readonly decoder: Decoder,
-    private readonly endToken: number,
+    private readonly config: ModelConfig,
   ) {}
 
   static async load(options: LoadOptions = {}): Promise<Paraphraser> {
@@ -52,18 +56,22 @@ export class Paraphraser {
     const decoder = await Decoder.create(model, (token) => tokeniser.isText(token), options);
     // The runtime has its own copies now.
     free(Object.values(model.weights));
-    return new Paraphraser(tokeniser, decoder, model.config.endToken);
+    return new Paraphraser(tokeniser, decoder, model.config);
   }
 
   async paraphrase(texts: readonly string[], options: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
     checkTexts(texts);
-    const { n, seed, keep } = paraphraseOptions(options);
+    const { n, seed, keep, ...request } = paraphraseOptions(options);
+    const guides = this.config.network.steering?.guide ? guidesFor(request) : [noGuide];
+    const [isAsked, kept] = [await requestCheck(request), keep.map(plain)];
+    const isAcceptable = (source: string, text: string): boolean =>
+      keepsTheFacts(source, text, kept) && isAsked(source, text);
     const jobs = texts.map((text) => this.jobFor(text));
     for (const [round, temperature] of temperatures.entries()) {
       const short = jobs.filter(({ refusal, accepted }) => !refusal && accepted.length < n);
       const roundSeed = seededRandom(seed, round)();
       const strategies = samplingGroups({
-        samples: Math.max(8, 2 * n + 2),
+        samples: Math.ceil(Math.max(8, 2 * n + 2) / guides.length),
         seed: roundSeed,
         temperature,
         topK: 10,
@@ -72,14 +80,16 @@ export class Paraphraser {
       const outputs = await this.decode(
         short.map(({ tokens }) => tokens),
         strategies,
+        guides,
         signal,
       );
-      await this.judge(short, outputs, keep.map(plain), signal);
+      await this.judge(short, outputs, isAcceptable, signal);
     }
+    const faults = `repeated a wording${request.syntax || request.words ? ', were not of the kind asked for' : ''}`;
     return jobs.map(({ accepted, refusal }, index) => {
       const paraphrases = select(accepted, n).map((chosen) => ({ ...chosen, text: respelt(chosen.text, keep) }));
       const shortfall =
-        refusal ?? `Found ${paraphrases.length} of ${n}: the other attempts repeated a wording or risked the meaning.`;
+        refusal ?? `Found ${paraphrases.length} of ${n}: the other attempts ${faults} or risked the meaning.`;
       return { source: texts[index], paraphrases, ...(paraphrases.length < n && { shortfall }) };
     });
   }
@@ -87,7 +97,8 @@ export class Paraphraser {
   /** The decoder's own outputs, unchecked. */
   async generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
     checkTexts(texts);
-    const strategies = strategiesFor(options);
+    const asSets = setOptions(options, this.config);
+    const strategies = asSets ? [] : strategiesFor(options);
     const sources = texts.map((text) => {
       const tokens = this.encode(text);
       if (!tokens)
@@ -96,7 +107,9 @@ export class Paraphraser {
         );
       return tokens;
     });
-    const outputs = await this.decode(sources, strategies, signal);
+    const outputs = asSets
+      ? await diverseSets(this.decoder, this.config, sources, asSets, signal)
+      : await this.decode(sources, strategies, [noGuide], signal);
     return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
   }
 
@@ -104,23 +117,29 @@ export class Paraphraser {
     return this.decoder.release();
   }
 
-  private async decode(sources: number[][], strategies: Strategy[], signal?: Stoppable): Promise<Output[][]> {
+  private async decode(
+    sources: number[][],
+    strategies: Strategy[],
+    guides: readonly Guide[],
+    signal?: Stoppable,
+  ): Promise<Output[][]> {
+    const jobs = sources.flatMap((source) => guides.map((guide) => ({ source, control: { guide } })));
     const outputs: Output[][] = sources.map(() => []);
     for (const strategy of strategies) {
-      for (const [row, more] of (await this.decoder.generate(sources, strategy, signal)).entries())
-        outputs[row].push(...more);
+      for (const [job, more] of (await this.decoder.steer(jobs, strategy, signal)).entries())
+        outputs[Math.floor(job / guides.length)].push(...more);
     }
     return outputs;
   }
 
   /** Undefined if the text is too long. */
   private encode(text: string): number[] | undefined {
-    const tokens = text.length <= mostCharacters ? [...this.tokeniser.encode(text), this.endToken] : undefined;
+    const tokens = text.length <= mostCharacters ? [...this.tokeniser.encode(text), this.config.endToken] : undefined;
     return tokens && tokens.length <= maxTokens ? tokens : undefined;
   }
 
   private textOf({ tokens }: Output): string {
-    return this.tokeniser.decode(tokens.filter((token) => token !== this.endToken));
+    return this.tokeniser.decode(tokens.filter((token) => token !== this.config.endToken));
   }
 
   private jobFor(given: string): Job {
@@ -135,18 +154,18 @@ export class Paraphraser {
   }
 
   /** Adds to each job those of its outputs that are new, pass the rules and lead back to the source. */
-  private async judge(jobs: Job[], outputs: Output[][], keep: readonly string[], signal?: Stoppable): Promise<void> {
+  private async judge(
+    jobs: Job[],
+    outputs: Output[][],
+    isAcceptable: (source: string, text: string) => boolean,
+    signal?: Stoppable,
+  ): Promise<void> {
     const candidates = jobs.flatMap((job, index) =>
       outputs[index].flatMap((output) => {
         const text = this.textOf(output);
         const words = wordsOf(text);
-        const ended = output.tokens.at(-1) === this.endToken;
-        if (
-          !ended ||
-          words.length === 0 ||
-          job.seen.has(words.join(' ')) ||
-          !keepsTheFacts(job.text, plain(text), keep)
-        )
+        const ended = output.tokens.at(-1) === this.config.endToken;
+        if (!ended || words.length === 0 || job.seen.has(words.join(' ')) || !isAcceptable(job.text, plain(text)))
           return [];
         job.seen.add(words.join(' '));
         return [{ job, output, text, words }];

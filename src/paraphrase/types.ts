@@ -1,5 +1,6 @@
 import type { RuntimeOptions } from '../engine/runtime.ts';
 import type { Precision } from '../networks/weights.ts';
+import type { GuideRequest } from '../text/guide.ts';
 
 export interface LoadOptions extends RuntimeOptions {
   /** A model folder or a Hugging Face id. Default: the embedded model. */
@@ -8,7 +9,7 @@ export interface LoadOptions extends RuntimeOptions {
   precision?: Precision;
 }
 
-export interface ParaphraseOptions {
+export interface ParaphraseOptions extends GuideRequest {
   /** How many paraphrases to return, up to 50. Default: 5. */
   n?: number;
   /** The same seed gives the same result. Default: 0. */
@@ -33,14 +34,15 @@ export interface Result {
   shortfall?: string;
 }
 
-export interface GenerateOptions {
-  /** Default: `greedy`. */
-  strategy?: 'greedy' | 'beam' | 'sample';
+/** `syntax` and `words` steer the `diverse` strategy. */
+export interface GenerateOptions extends GuideRequest {
+  /** `diverse` is for models trained with `diversify`, `vae` or history. Default: `greedy`. */
+  strategy?: 'greedy' | 'beam' | 'sample' | 'diverse';
   /** Outputs for each text. Default: 1. */
   n?: number;
-  /** For `beam`, at least `n`. Default: 8, or `n` if that is more. */
+  /** For `beam`, at least `n`. Default: 8, or `n` if that is more. For `diverse`, of each output; default: 10. */
   beams?: number;
-  /** For `sample`. Default: 0. */
+  /** For `sample` and `diverse`. Default: 0. */
   seed?: number;
   /** For `sample`. Default: 1. */
   temperature?: number;

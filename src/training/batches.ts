@@ -5,8 +5,8 @@ import { seededRandom, shuffled } from '../random.ts';
 const fullBatchLength = 32;
 
 /** Batches of pairs of like length. Their number depends on the pairs alone, not on their order. */
-export function batchesByLength(pairs: readonly TokenPair[], batchSize: number): TokenPair[][] {
-  const batches: TokenPair[][] = [];
+export function batchesByLength<Pair extends TokenPair>(pairs: readonly Pair[], batchSize: number): Pair[][] {
+  const batches: Pair[][] = [];
   for (const pair of pairs.toSorted((a, b) => longerSide(a) - longerSide(b))) {
     const batch = batches.at(-1);
     const room = (batchSize * fullBatchLength) / Math.max(longerSide(pair), fullBatchLength);
@@ -16,23 +16,23 @@ export function batchesByLength(pairs: readonly TokenPair[], batchSize: number):
   return batches;
 }
 
-export function epochBatches(
-  pairs: readonly TokenPair[],
+export function epochBatches<Pair extends TokenPair>(
+  pairs: readonly Pair[],
   batchSize: number,
   seed: number,
   epoch: number,
-): TokenPair[][] {
+): Pair[][] {
   const random = seededRandom(seed, 'batches', epoch);
   return shuffled(batchesByLength(shuffled(pairs, random), batchSize), random);
 }
 
 /** Epoch after epoch of batches. */
-export class BatchStream {
+export class BatchStream<Pair extends TokenPair> {
   readonly perEpoch: number;
-  private current?: { epoch: number; batches: TokenPair[][] };
+  private current?: { epoch: number; batches: Pair[][] };
 
   constructor(
-    private readonly pairs: readonly TokenPair[],
+    private readonly pairs: readonly Pair[],
     private readonly batchSize: number,
     private readonly seed: number,
   ) {
@@ -40,7 +40,7 @@ export class BatchStream {
   }
 
   /** Steps count from 1. */
-  at(step: number): TokenPair[] {
+  at(step: number): Pair[] {
     const epoch = Math.floor((step - 1) / this.perEpoch);
     if (this.current?.epoch !== epoch)
       this.current = { epoch, batches: epochBatches(this.pairs, this.batchSize, this.seed, epoch) };

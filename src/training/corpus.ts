@@ -3,20 +3,26 @@
 import { InputError } from '../errors.ts';
 import { sentenceKey } from '../formats/clusters.ts';
 import type { Pair } from '../formats/pairs.ts';
+import { isParaphrase } from '../formats/rows.ts';
 import { holdOut } from '../formats/split.ts';
 import { memoised } from '../memoised.ts';
 import type { TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
+import { type GuidedPair, guidedPairs } from './guided-pairs.ts';
+import type { Settings } from './settings.ts';
 
 export type Notify = (notice: string) => void;
 
 /** Past this share, the tokeniser or the texts are the wrong ones, and a model of what is left would mislead. */
 const mostSkipped = 1 / 3;
 
+export type LabelledPair = Pair & { label?: 0 | 1 };
+
 export interface Texts {
-  train: readonly Pair[];
+  /** Holds negatives, labelled 0, only for a method that learns from them. */
+  train: readonly LabelledPair[];
   valid?: readonly Pair[];
   raw: readonly string[];
 }
@@ -25,19 +31,29 @@ export interface Corpus {
   train: TokenPair[];
   valid: TokenPair[];
   raw: number[][];
+  /** For `diversify`. */
+  guided: GuidedPair[];
 }
 
-type Tokenised = Pair & { tokens: TokenPair };
+export type Tokenised = LabelledPair & { tokens: TokenPair };
 
 /** Pairs that the model cannot read whole are left out, with a notice: cutting them would teach it to drop words. */
-export function tokenisePairs(pairs: readonly Pair[], model: StoredModel, kind: string, notify: Notify): Tokenised[] {
+export function tokenisePairs(
+  pairs: readonly LabelledPair[],
+  model: StoredModel,
+  kind: string,
+  notify: Notify,
+): Tokenised[] {
   const tokeniser = new Tokeniser(model.tokeniser);
   const encode = memoised((text) => [...tokeniser.encode(text), model.config.endToken]);
-  let kept = pairs.map(({ source, target }) => ({
-    source,
-    target,
-    tokens: { source: encode(source), target: encode(target) },
-  }));
+  let kept = pairs.map(
+    ({ source, target, label }): Tokenised => ({
+      source,
+      target,
+      label,
+      tokens: { source: encode(source), target: encode(target) },
+    }),
+  );
 
   const keepIf = (isFine: (ids: number[]) => boolean, fault: string, remedy: string): void => {
     const isWhole = ({ tokens }: Tokenised): boolean => isFine(tokens.source) && isFine(tokens.target);
@@ -67,11 +83,16 @@ function withoutValidation(raw: readonly string[], { train, valid }: Record<'tra
 }
 
 /** Without `valid`, it holds out a tenth of the usable pairs, at most 1,000. */
-export function tokeniseCorpus({ train, valid, raw }: Texts, model: StoredModel, seed: number, notify: Notify): Corpus {
+export async function tokeniseCorpus(
+  { train, valid, raw }: Texts,
+  model: StoredModel,
+  { seed, diversify }: Pick<Settings, 'seed' | 'diversify'>,
+  notify: Notify,
+): Promise<Corpus> {
   const usable = tokenisePairs(train, model, 'training pairs', notify);
   const parts = valid
     ? { train: usable, valid: tokenisePairs(valid, model, 'validation pairs', notify) }
-    : holdOut(usable, Math.min(Math.ceil(usable.length / 10), 1000), seed);
+    : holdOut(usable, Math.min(Math.ceil(usable.filter(isParaphrase).length / 10), 1000), seed);
   if (train.length > 0 && parts.valid.length === 0) {
     throw new InputError(
       'The pairs all share sentences, so none can be held out for validation. Add more, or give validation pairs.',
@@ -81,8 +102,9 @@ export function tokeniseCorpus({ train, valid, raw }: Texts, model: StoredModel,
   if (raw.length > 0 && unseen.length === 0)
     throw new InputError('All the unlabelled texts are among the validation pairs. Add others.');
   return {
-    train: parts.train.map(({ tokens }) => tokens),
-    valid: parts.valid.map(({ tokens }) => tokens),
+    train: parts.train.filter(isParaphrase).map(({ tokens }) => tokens),
+    valid: parts.valid.filter(isParaphrase).map(({ tokens }) => tokens),
+    guided: diversify ? await guidedPairs(parts.train, diversify, seed) : [],
     raw: tokenisePairs(unseen, model, 'unlabelled texts', notify).map(({ tokens }) => tokens.source),
   };
 }

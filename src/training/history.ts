@@ -1,7 +1,10 @@
 import type { OutputScores } from './validation.ts';
 
-/** `pairs` learns from the pairs alone, `prior` is the language model's, and `semi` adds the raw text. */
-export type StageName = 'pairs' | 'prior' | 'semi';
+/**
+ * `pairs` learns from the pairs alone, `prior` is the language model's, and `semi` adds the raw text. `guide` teaches
+ * steering from real pairs, and `adversarial` from the model's own outputs.
+ */
+export type StageName = 'pairs' | 'prior' | 'semi' | 'guide' | 'adversarial';
 
 /** It has output scores in the stages that choose by i-BLEU. */
 export interface Validation extends Partial<OutputScores> {
@@ -17,13 +20,15 @@ export interface Validation extends Partial<OutputScores> {
 const decisiveRatio = 1.25;
 
 function isBetter(one: Validation, other: Validation): boolean {
+  // The loss without a guide says nothing of how well a model steers.
+  if (one.stage === 'guide' || one.stage === 'adversarial') return true;
   const ratio = one.validLoss / other.validLoss;
   if (one.iBleu === undefined || other.iBleu === undefined || Math.max(ratio, 1 / ratio) > decisiveRatio)
     return ratio < 1;
   return one.iBleu > other.iBleu;
 }
 
-/** The earliest of a stage's best. */
+/** The earliest of a stage's best or, where steering is learnt, the latest. */
 export function bestOf(history: readonly Validation[], stage: StageName): Validation {
   return history
     .filter((validation) => validation.stage === stage)

@@ -3,18 +3,20 @@
 import { createHash } from 'node:crypto';
 import { bytesOf } from '../engine/array.ts';
 import { InputError } from '../errors.ts';
-import { type Pair, readPairs } from '../formats/pairs.ts';
+import { type Pair, readLabelledPairs, readPairs } from '../formats/pairs.ts';
+import { isParaphrase } from '../formats/rows.ts';
 import { MAX_TEXTS, readTexts } from '../formats/texts.ts';
 import { embeddedModel, loadModel, loadTokeniser } from '../model/folder.ts';
+import { steerable } from '../model/steerable.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { newModel, trimModel } from '../model/vocabulary.ts';
 import { unrounded, weightSpecs } from '../networks/weight-arrays.ts';
-import type { Corpus, Texts } from './corpus.ts';
+import type { Corpus, LabelledPair, Texts } from './corpus.ts';
 import type { RunOptions, Settings } from './settings.ts';
 
 export interface DataOptions {
   /** A file of pairs, or the pairs themselves. A trained model can do with `unlabelled` alone. */
-  pairs?: string | readonly Pair[];
+  pairs?: string | readonly LabelledPair[];
   /** A file with one raw text a line, or the texts themselves. */
   unlabelled?: string | readonly string[];
   /** Default: a tenth of `pairs`, at most 1,000, that shares no sentence with the rest. */
@@ -23,13 +25,18 @@ export interface DataOptions {
 
 const isNonBlank = (text: unknown): boolean => typeof text === 'string' && text.trim() !== '';
 
-async function pairsOf(given: string | readonly Pair[], name: string): Promise<readonly Pair[]> {
-  if (typeof given === 'string') return readPairs(given);
+async function pairsOf(
+  given: string | readonly LabelledPair[],
+  name: string,
+  withNegatives = false,
+): Promise<readonly LabelledPair[]> {
+  if (typeof given === 'string') return withNegatives ? readLabelledPairs(given) : readPairs(given);
   if (!Array.isArray(given) || given.length === 0)
     throw new InputError(`${name} must be a file or a non-empty list of pairs.`);
   const faulty = given.findIndex((pair) => !isNonBlank(pair?.source) || !isNonBlank(pair.target));
   if (faulty >= 0) throw new InputError(`${name}[${faulty}] needs a source and a target, both text.`);
-  return given;
+  if (!given.some(isParaphrase)) throw new InputError(`${name} holds no paraphrases: every pair is labelled 0.`);
+  return withNegatives ? given : given.filter(isParaphrase);
 }
 
 async function rawTextsOf(given: string | readonly string[]): Promise<readonly string[]> {
@@ -41,15 +48,15 @@ async function rawTextsOf(given: string | readonly string[]): Promise<readonly s
   return given;
 }
 
-export async function textsOf({ pairs, valid, unlabelled }: DataOptions): Promise<Texts> {
+export async function textsOf({ pairs, valid, unlabelled }: DataOptions, settings: Settings): Promise<Texts> {
   return {
-    train: pairs === undefined ? [] : await pairsOf(pairs, 'pairs'),
+    train: pairs === undefined ? [] : await pairsOf(pairs, 'pairs', settings.diversify?.negatives),
     valid: valid === undefined ? undefined : await pairsOf(valid, 'valid'),
     raw: unlabelled === undefined ? [] : await rawTextsOf(unlabelled),
   };
 }
 
-export async function startingModel(
+async function baseModel(
   { from, tokenizer }: RunOptions,
   settings: Settings,
   { train, valid = [], raw }: Texts,
@@ -60,6 +67,17 @@ export async function startingModel(
   const stored = await loadModel(from);
   const model = { ...stored, weights: unrounded(stored.weights, weightSpecs(stored.config.network)) };
   return settings.trim ? trimModel(model, texts) : model;
+}
+
+/** Small, since z has little to say once a decoder attends to the source. */
+const latent = 64;
+
+export async function startingModel(options: RunOptions, settings: Settings, texts: Texts): Promise<StoredModel> {
+  const { method, history = false, diversify, seed } = settings;
+  const base = await baseModel(options, settings, texts);
+  if (diversify) return steerable(base, { latent, guide: diversify.guide, history }, seed);
+  const model = history ? { ...base, config: { ...base.config, readsHistory: true } } : base;
+  return method === 'vae' ? steerable(model, { latent, guide: false, history: false }, seed) : model;
 }
 
 export function fingerprintOf(settings: Settings, model: StoredModel, { raw, ...pairs }: Corpus): string {

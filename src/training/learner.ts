@@ -4,8 +4,10 @@ import { type Arrays, item } from '../engine/array.ts';
 import { Dropout } from '../engine/dropout.ts';
 import { gradients } from '../engine/gradients.ts';
 import { download } from '../engine/in-place.ts';
+import { concat, reshape } from '../engine/layout.ts';
 import { free } from '../engine/memory.ts';
 import { Program } from '../engine/program.ts';
+import type { Tensor } from '../engine/tensor.ts';
 import type { Objective } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf } from '../networks/architectures.ts';
@@ -22,6 +24,18 @@ export interface LearnerOptions extends OptimiserOptions {
   seed: number;
 }
 
+function slopesOf(loss: Tensor, { trained }: TrainedWeights): Record<string, Tensor> {
+  const slopes = gradients(
+    loss,
+    [...trained.values()].map(({ tensor }) => tensor),
+  );
+  return Object.fromEntries([...trained.keys()].map((name, index) => [name, slopes[index]]));
+}
+
+function only(arrays: Arrays, names: readonly string[]): Arrays {
+  return Object.fromEntries(names.map((name) => [name, arrays[name]]));
+}
+
 export class Learner<Batch> {
   private constructor(
     private readonly base: StoredModel,
@@ -29,6 +43,8 @@ export class Learner<Batch> {
     private readonly options: LearnerOptions,
     private readonly dropout: Dropout,
     private readonly programs: { gradients: Program; optimiser: Optimiser },
+    /** The names of the network's trained weights and of any rival's. Each group is clipped by itself. */
+    private readonly groups: string[][],
     /** The trained weights and the optimiser's moments: all that a checkpoint needs. */
     private state: Arrays,
   ) {}
@@ -37,45 +53,54 @@ export class Learner<Batch> {
     base: StoredModel,
     objective: Objective<Batch>,
     options: LearnerOptions,
+    rivalStart: Arrays = {},
   ): Promise<Learner<Batch>> {
     const { adapters, precision, seed } = options;
     const { network } = base.config;
     const arrays = await inPrecision(base.weights, weightSpecs(network), adapters > 0 ? precision : 'fp32', options);
     const weights: TrainedWeights = adapters > 0 ? new AdaptedWeights(arrays, adapters) : new FedWeights(precision);
     const dropout = new Dropout(options.dropout);
+    const rival = new FedWeights('fp32');
 
-    const loss = objective.loss(networkOf(network, weights, dropout));
-    const trained = [...weights.trained.values()];
-    const specs = trained.map(({ spec }) => spec);
-    const slopes = gradients(
-      loss,
-      trained.map(({ tensor }) => tensor),
+    const loss = objective.loss(networkOf(network, weights, dropout), rival);
+    const rivalLoss = objective.rivalLoss?.(rival);
+    const groups = [slopesOf(loss, weights), ...(rivalLoss ? [slopesOf(rivalLoss, rival)] : [])];
+    const slopes: Record<string, Tensor> = Object.assign({}, ...groups);
+    const norms = concat(
+      groups.map((group) => reshape(globalNorm(Object.values(group)), [1])),
+      0,
     );
-    const named = Object.fromEntries(specs.map(({ name }, index) => [name, slopes[index]]));
     const programs = {
-      gradients: await Program.compile(
-        { loss, norm: globalNorm(slopes), ...named },
-        { ...options, resident: Object.keys(named) },
-      ),
+      gradients: await Program.compile({ loss, norms, ...slopes }, { ...options, resident: Object.keys(slopes) }),
       optimiser: await Optimiser.create(options),
     };
-    const start = adapters > 0 ? initialWeights(specs, seed) : arrays;
+
+    const startOf = ({ trained }: TrainedWeights, given: Arrays): Arrays =>
+      Object.fromEntries(
+        [...trained].map(([name, { spec }]) => [name, given[name] ?? initialWeights([spec], seed)[name]]),
+      );
+    const start = { ...(adapters > 0 ? startOf(weights, arrays) : arrays), ...startOf(rival, rivalStart) };
     // With all weights trained, the state replaces the base's.
     const kept = adapters > 0 ? base : { ...base, weights: {} };
-    return new Learner(kept, objective, options, dropout, programs, initialState(start));
+    return new Learner(kept, objective, options, dropout, programs, groups.map(Object.keys), initialState(start));
   }
 
-  /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or the gradient is not finite. */
+  /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or a gradient is not finite. */
   async step(batch: Batch, step: number, rate: number): Promise<number> {
-    const { loss, norm, ...slopes } = await this.programs.gradients.run({
+    const { loss, norms, ...slopes } = await this.programs.gradients.run({
       ...this.state,
       ...this.objective.feeds(batch, this.base.config.startToken),
       ...this.dropout.feeds(seededRandom(this.options.seed, 'dropout', step)),
     });
-    if (!Number.isFinite(item(loss) + item(norm))) return Number.NaN;
-    await this.programs.optimiser.step(this.state, slopes, item(norm), step, rate);
+    if (![item(loss), ...norms.data].every(Number.isFinite)) return Number.NaN;
+    for (const [group, names] of this.groups.entries())
+      await this.programs.optimiser.step(this.state, only(slopes, names), Number(norms.data[group]), step, rate);
     free(Object.values(slopes));
     return item(loss);
+  }
+
+  rivalWeights(): Promise<Arrays> {
+    return download(only(this.state, this.groups[1]));
   }
 
   snapshot(): Promise<Arrays> {

@@ -5,7 +5,7 @@ import type { StoredModel } from '../model/stored-model.ts';
 import type { Notify } from './corpus.ts';
 import { bestOf, type StageName, type Validation } from './history.ts';
 import type { Learner } from './learner.ts';
-import type { Checkpoint, RunFolder } from './run-folder.ts';
+import type { Carried, Checkpoint, RunFolder } from './run-folder.ts';
 import { rateFactor } from './schedule.ts';
 import type { Settings } from './settings.ts';
 
@@ -16,7 +16,7 @@ export interface Stage<Batch> {
   stepsPerEpoch: number;
   learningRate: number;
   /** Steps count from 1. Whatever must outlast a step goes in `carried`, which checkpoints keep. */
-  batchAt(step: number, carried: Checkpoint['carried']): Promise<{ batch: Batch; examples: number }>;
+  batchAt(step: number, carried: Carried): Promise<{ batch: Batch; examples: number }>;
   validate(model: StoredModel): Promise<Omit<Validation, 'stage' | 'step'>>;
   /** Stores the stage's best model so far. */
   keep(model: StoredModel, folder: RunFolder, step: number): Promise<void>;
@@ -28,7 +28,7 @@ export interface Progress {
   step: number;
   steps: number;
   epoch: number;
-  /** In this step: pairs or, after the first stage, raw texts. */
+  /** In this step: pairs or, in the prior and semi stages, raw texts. */
   examples: number;
   loss: number;
   /** The latest. */

@@ -27,7 +27,7 @@ export interface LabellingOptions extends WritingOptions {
   copyLimit: number;
 }
 
-function nextPenalty({ penalty, copied }: Labelling, copyLimit: number): number {
+function nextPenalty({ penalty, copied }: Omit<Labelling, 'labelled'>, copyLimit: number): number {
   return Math.min(Math.max(penalty + gain * (copied - copyLimit), 0), largestPenalty);
 }
 
@@ -47,7 +47,7 @@ async function labelWith(
 export async function pseudoLabel(
   model: StoredModel,
   sources: readonly number[][],
-  earlier: Labelling | undefined,
+  earlier: Omit<Labelling, 'labelled'> | undefined,
   options: LabellingOptions,
 ): Promise<Labelling> {
   const { copyLimit } = options;

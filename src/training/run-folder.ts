@@ -16,6 +16,14 @@ import type { Validation } from './history.ts';
 import type { Labelling } from './pseudo-labels.ts';
 import type { Settings } from './settings.ts';
 
+/** What outlasts a step, besides the weights. */
+export interface Carried {
+  /** What the model wrote for the steps to come. */
+  waiting?: unknown[];
+  /** How its last pseudo-labels came out. */
+  labelling?: Omit<Labelling, 'labelled'>;
+}
+
 export interface Checkpoint {
   stagesDone: number;
   /** Within the stage after those. */
@@ -23,8 +31,7 @@ export interface Checkpoint {
   history: Validation[];
   /** Training loss summed since the last validation. */
   lossSum: number;
-  /** Pseudo-labels that were made for steps still to come. */
-  carried: { labelling?: Labelling };
+  carried: Carried;
   state: Arrays;
 }
 
@@ -32,8 +39,8 @@ export function stageStart(stagesDone: number, history: Validation[]): Checkpoin
   return { stagesDone, step: 0, history, lossSum: 0, carried: {}, state: {} };
 }
 
-/** Weights that one stage leaves for a later one. */
-const handedOn = ['prior', 'first'] as const;
+/** Weights that one stage leaves for a later one, and those that each later stage starts from. */
+const handedOn = ['prior', 'discriminators', 'semi', 'guide', 'adversarial'] as const;
 type HandedOn = (typeof handedOn)[number];
 
 interface RunRecord {
@@ -46,11 +53,10 @@ interface RunRecord {
 
 const [recordName, checkpointName] = ['training.json', 'checkpoint.safetensors'];
 
+const ownFiles = ['training', 'checkpoint', 'model', 'tokenizer', 'config', ...handedOn];
+
 function isLeftover(name: string): boolean {
-  return (
-    name.endsWith(partialSuffix) &&
-    /^(training|checkpoint|prior|first|model|tokenizer|config)\.\w+\.\d+\.\w+$/.test(name)
-  );
+  return name.endsWith(partialSuffix) && ownFiles.includes(/^(\w+)\.\w+\.\d+\.\w+$/.exec(name)?.[1] ?? '');
 }
 
 export class RunFolder {
@@ -76,7 +82,9 @@ export class RunFolder {
   static async claim(path: string, fingerprint: string, settings: Settings): Promise<RunFolder> {
     const earlier = await RunFolder.inspect(path);
     if (earlier && earlier.fingerprint !== fingerprint) {
-      const [before, now] = [earlier.settings, settings].map(({ semi, ...rest }) => Object({ ...rest, ...semi }));
+      const [before, now] = [earlier.settings, settings].map(({ semi, diversify, ...rest }) =>
+        Object({ ...rest, ...semi, ...diversify }),
+      );
       const changed = Object.keys(now).find((name) => before[name] !== now[name]);
       const cause = changed
         ? `its ${changed} was ${before[changed] ?? 'not set'}`
@@ -119,11 +127,11 @@ export class RunFolder {
     return (await readSafetensors(this.pathOf(name))).arrays;
   }
 
-  /** The first call sets a copy aside, since the second stage replaces the model and must still resume from it. */
-  async firstStageModel(): Promise<StoredModel> {
+  /** The first call sets a copy aside, since the stage replaces the model and must still resume from it. */
+  async startOf(stage: HandedOn): Promise<StoredModel> {
     const model = await loadModel(this.path);
-    if (existsSync(this.pathOf('first'))) return { ...model, weights: await this.loadWeights('first') };
-    await this.saveWeights('first', model.weights);
+    if (existsSync(this.pathOf(stage))) return { ...model, weights: await this.loadWeights(stage) };
+    await this.saveWeights(stage, model.weights);
     return model;
   }
 

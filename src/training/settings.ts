@@ -39,10 +39,30 @@ export interface SemiSettings {
   relabelEvery: number;
 }
 
+/** Of the `diversify` method. */
+export interface DiversifySettings {
+  /** Whether the model is steered by syntax and words. Default: true. */
+  guide: boolean;
+  /** Whether it also learns from non-paraphrases: the data's own, topped up with swapped pairs. Default: with a guide. */
+  negatives: boolean;
+  /** Whether it learns each pair both ways round. Default: true. */
+  bothWays: boolean;
+  /** Default: one pass over the pairs. */
+  adversarialSteps?: number;
+  /** Default: 0.5. */
+  adversarialWeight: number;
+  /** Default: 1, with a guide. */
+  relationalWeight: number;
+  /** Default: 1, with history. */
+  coverageWeight: number;
+}
+
 /** All that decides a run's result, besides its data and its starting model. */
 export interface Settings {
   /** Default: `semi` where there is raw text, and otherwise `dual`. */
-  method: 'supervised' | 'dual' | 'semi';
+  method: 'supervised' | 'dual' | 'semi' | 'vae' | 'diversify';
+  /** Whether an output is told of an earlier one. Default: for `diversify` only. */
+  history?: boolean;
   /** Passes over the pairs, in the first stage. Default: 3, or 20 from scratch. */
   epochs: number;
   /** The first stage's length, in place of `epochs`. */
@@ -77,9 +97,14 @@ export interface Settings {
   /** Steps between validations, which also save a checkpoint. Every epoch ends with one. Default: 500. */
   validateEvery: number;
   semi?: SemiSettings;
+  diversify?: DiversifySettings;
 }
 
-export interface RunOptions extends Partial<Omit<Settings, 'semi'>>, Partial<SemiSettings>, RuntimeOptions {
+export interface RunOptions
+  extends Partial<Omit<Settings, 'semi' | 'diversify'>>,
+    Partial<SemiSettings>,
+    Partial<DiversifySettings>,
+    RuntimeOptions {
   /** A model folder, a Hugging Face id or `scratch`. Default: the embedded model. */
   from?: string;
   /** From scratch: a tokenizer.json, a folder with one, or a Hugging Face id. Default: the embedded model's. */
@@ -98,9 +123,20 @@ const semiRules = {
   relabelEvery: wholeBetween(1, 1000),
 };
 
+const diversifyRules = {
+  guide: z.boolean(),
+  negatives: z.boolean(),
+  bothWays: z.boolean(),
+  adversarialSteps: wholeBetween(0, 1e9),
+  adversarialWeight: decimalBetween(0, 1000),
+  relationalWeight: decimalBetween(0, 1000),
+  coverageWeight: decimalBetween(0, 1000),
+};
+
 const schema = z.partial(
   z.strictObject({
-    method: oneOf(['supervised', 'dual', 'semi']),
+    method: oneOf(['supervised', 'dual', 'semi', 'vae', 'diversify']),
+    history: z.boolean(),
     epochs: wholeBetween(0, 100_000),
     steps: wholeBetween(1, 1e9),
     chooseBy: oneOf(['loss', 'ibleu']),
@@ -123,6 +159,7 @@ const schema = z.partial(
     from: z.string(),
     tokenizer: z.string(),
     ...semiRules,
+    ...diversifyRules,
     ...runtimeOptions,
   }),
 );
@@ -140,7 +177,10 @@ export function rateFromScratch(width: number): number {
 
 function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined {
   const scratch = given.from === 'scratch';
-  const ofSemi = Object.keys(semiRules).find((name) => Object(given)[name] !== undefined);
+  const [ofSemi, ofDiversify] = [semiRules, diversifyRules].map((rules) =>
+    Object.keys(rules).find((name) => Object(given)[name] !== undefined),
+  );
+  const diversifies = given.method === 'diversify';
   const conflicts: [unknown, string][] = [
     [!pairs && !raw, 'Training needs pairs, unlabelled text or both.'],
     [!pairs && scratch, 'Training from scratch needs pairs. Unlabelled text alone can only adapt a trained model.'],
@@ -149,7 +189,10 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       'epochs and steps count passes over pairs. For raw text, set semiEpochs.',
     ],
     [!raw && given.method === 'semi', 'The semi method needs unlabelled text.'],
-    [raw && given.method && given.method !== 'semi', `The ${given.method} method cannot use unlabelled text.`],
+    [
+      raw && given.method && given.method !== 'semi' && !diversifies,
+      `The ${given.method} method cannot use unlabelled text.`,
+    ],
     [!raw && ofSemi, `${ofSemi} applies only to training with unlabelled text.`],
     [!raw && given.epochs === 0, 'With 0 epochs and no unlabelled text, there is nothing to train.'],
     [
@@ -160,6 +203,17 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       given.prior === false && (given.klWeight ?? given.priorEpochs),
       'Without a prior, klWeight and priorEpochs do nothing.',
     ],
+    [!pairs && diversifies, 'The diversify method needs pairs.'],
+    [!diversifies && ofDiversify, `${ofDiversify} applies only to the diversify method.`],
+    [
+      given.history && !['supervised', 'vae', 'diversify'].includes(given.method ?? ''),
+      'history goes with the supervised, vae and diversify methods.',
+    ],
+    [
+      given.guide === false && (given.negatives || given.relationalWeight),
+      'Negatives and the relational loss need the guide.',
+    ],
+    [given.history === false && given.coverageWeight, 'The coverage loss needs history.'],
     [scratch && given.adapters, 'Adapters need a trained model to adapt, so they cannot start from scratch.'],
     [
       !scratch &&
@@ -184,6 +238,20 @@ function semiSettings(given: RunOptions): SemiSettings {
   };
 }
 
+function diversifySettings(given: RunOptions): DiversifySettings {
+  const { guide = true, history = true } = given;
+  return {
+    guide,
+    // Without Sem, nothing would tell the model that they are wrong.
+    negatives: given.negatives ?? guide,
+    bothWays: given.bothWays ?? true,
+    adversarialSteps: given.adversarialSteps,
+    adversarialWeight: given.adversarialWeight ?? 0.5,
+    relationalWeight: given.relationalWeight ?? Number(guide),
+    coverageWeight: given.coverageWeight ?? Number(history),
+  };
+}
+
 export function resolveSettings(options: RunOptions, data: Data = { pairs: true, raw: false }): Settings {
   const given = checked(schema, options);
   const conflict = conflictIn(given, data);
@@ -192,6 +260,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
   const width = scratch ? (given.width ?? 256) : undefined;
   return {
     method: given.method ?? (data.raw ? 'semi' : 'dual'),
+    history: given.history ?? (given.method === 'diversify' || undefined),
     epochs: given.epochs ?? (!data.pairs ? 0 : scratch ? 20 : 3),
     steps: given.steps,
     chooseBy: given.chooseBy ?? 'loss',
@@ -212,5 +281,6 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     plain: scratch ? (given.plain ?? false) : undefined,
     validateEvery: given.validateEvery ?? 500,
     semi: data.raw ? semiSettings(given) : undefined,
+    diversify: given.method === 'diversify' ? diversifySettings(given) : undefined,
   };
 }

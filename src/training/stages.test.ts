@@ -124,7 +124,12 @@ it('adapts a trained model with raw text alone', async () => {
 it('steers pseudo-labels below the copy limit, and leaves them alone without one', async () => {
   const model = await loadModel(at('first'));
   const tokeniser = new Tokeniser(model.tokeniser);
-  const { raw } = tokeniseCorpus({ train: [], raw: pairs.map(({ source }) => source) }, model, 0, () => {});
+  const { raw } = await tokeniseCorpus(
+    { train: [], raw: pairs.map(({ source }) => source) },
+    model,
+    { seed: 0 },
+    () => {},
+  );
   const settled = async (copyLimit) => {
     let labelling;
     for (let round = 0; round < 2; round++)
@@ -143,7 +148,7 @@ it('steers pseudo-labels below the copy limit, and leaves them alone without one
 
 it('keeps the pairs that it holds out from the raw text', async () => {
   const model = await loadModel(at('first'));
-  const corpus = tokeniseCorpus(
+  const corpus = await tokeniseCorpus(
     { train: pairs, raw: pairs.map(({ target }) => target.replace(' ', '  ')) },
     model,
     0,

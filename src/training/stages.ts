@@ -4,6 +4,7 @@ import { dual } from '../methods/dual.ts';
 import type { TokenPair } from '../methods/objective.ts';
 import { type SemiBatch, semi } from '../methods/semi.ts';
 import { supervised } from '../methods/supervised.ts';
+import type { VsarBatch } from '../methods/vsar.ts';
 import { saveModel } from '../model/folder.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf, priorOf } from '../networks/architectures.ts';
@@ -15,7 +16,9 @@ import { BatchStream } from './batches.ts';
 import type { Corpus } from './corpus.ts';
 import { Learner } from './learner.ts';
 import type { Stage } from './loop.ts';
-import { type Labelling, pseudoLabel } from './pseudo-labels.ts';
+import { pairBatches, preparedAhead } from './own-outputs.ts';
+import { pseudoLabel } from './pseudo-labels.ts';
+import type { Carried } from './run-folder.ts';
 import { temperatureAt } from './schedule.ts';
 import { rateFromScratch, type SemiSettings, type Settings } from './settings.ts';
 import { outputScores, validationLoss } from './validation.ts';
@@ -38,14 +41,18 @@ export async function pairsStage(
   options: StageOptions,
 ): Promise<Stage<readonly TokenPair[]>> {
   const objective = options.method === 'supervised' ? supervised : dual;
-  const batches = new BatchStream(train, options.batchSize, options.seed);
+  const learner = await Learner.create(start, objective, options);
+  const { steps, stepsPerEpoch, at } = pairBatches(train, learner, options);
   return {
     name: 'pairs',
-    learner: await Learner.create(start, objective, options),
-    steps: options.steps ?? options.epochs * batches.perEpoch,
-    stepsPerEpoch: batches.perEpoch,
+    learner,
+    steps,
+    stepsPerEpoch,
     learningRate: options.learningRate,
-    batchAt: async (step) => ({ batch: batches.at(step), examples: batches.at(step).length }),
+    async batchAt(step, carried) {
+      const batch = await at(step, carried);
+      return { batch, examples: batch.length };
+    },
     validate: async (model) => ({
       validLoss: await validationLoss(model, objective, valid, options),
       ...(options.chooseBy === 'ibleu' && (await outputScores(model, valid, options))),
@@ -107,12 +114,17 @@ export async function semiStage(
   const pairs = new BatchStream(train, pairsPerStep, seed);
   const copyLimit = options.copyLimit ?? copiedShare(train);
 
-  // Labelling many batches at once is several times faster than labelling each at its own step.
-  const relabel = async (first: number, earlier?: Labelling): Promise<Labelling> => {
-    const ahead = Array.from({ length: Math.min(relabelEvery, steps + 1 - first) }, (_, later) => first + later);
-    const sources = ahead.flatMap((step) => texts.at(step).map(({ target }) => target));
-    return pseudoLabel(await learner.model(), sources, earlier, { ...options, copyLimit });
+  const relabel = async (ahead: number[], carried: Carried): Promise<Pick<VsarBatch, 'labelled' | 'penalty'>[]> => {
+    const batches = ahead.map((step) => texts.at(step).map(({ target }) => target));
+    const model = await learner.model();
+    const { labelled, ...outcome } = await pseudoLabel(model, batches.flat(), carried.labelling, {
+      ...options,
+      copyLimit,
+    });
+    carried.labelling = outcome;
+    return batches.map(({ length }) => ({ labelled: labelled.splice(0, length), penalty: outcome.penalty }));
   };
+  const labelsAt = preparedAhead(steps, relabel, relabelEvery);
   return {
     name: 'semi',
     learner,
@@ -120,15 +132,12 @@ export async function semiStage(
     stepsPerEpoch: texts.perEpoch,
     learningRate: options.learningRate,
     async batchAt(step, carried) {
-      if (!carried.labelling?.labelled.length) carried.labelling = await relabel(step, carried.labelling);
-      const examples = texts.at(step).length;
       const raw = {
-        labelled: carried.labelling.labelled.splice(0, examples),
-        penalty: carried.labelling.penalty,
+        ...(await labelsAt(step, carried)),
         temperature: options.temperature ?? temperatureAt(step, steps),
         random: seededRandom(seed, 'gumbel', step),
       };
-      return { batch: { pairs: pairs.at(step), raw }, examples };
+      return { batch: { pairs: pairs.at(step), raw }, examples: raw.labelled.length };
     },
     validate: async (model) => ({
       validLoss: await validationLoss(model, dual, valid, options),

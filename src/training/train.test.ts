@@ -193,7 +193,7 @@ it('leaves a folder that holds something else alone', async () => {
 
 it.each([
   [{ width: 100 }, 'width must be a multiple of 64'],
-  [{ method: 'magic' }, 'method must be one of supervised, dual, semi'],
+  [{ method: 'magic' }, 'method must be one of supervised, dual, semi, vae, diversify'],
   [{ epoch: 3 }, 'Unknown option: epoch'],
   [{ adapters: 4 }, 'cannot start from scratch'],
   [{ pairs: [{ source: 'big' }] }, 'pairs[0] needs a source and a target'],

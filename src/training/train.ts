@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { loadModel } from '../model/folder.ts';
+import type { StoredModel } from '../model/stored-model.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { type Corpus, tokeniseCorpus } from './corpus.ts';
 import { bestOf, type Validation } from './history.ts';
@@ -9,6 +10,7 @@ import { RunFolder, stageStart } from './run-folder.ts';
 import { type RunOptions, resolveSettings, type Settings } from './settings.ts';
 import { pairsStage, priorStage, type StageOptions, semiStage } from './stages.ts';
 import { withStandInPairs } from './stand-in-pairs.ts';
+import { adversarialStage, guideStage, vaeStage } from './steering-stages.ts';
 
 export interface TrainOptions extends DataOptions, RunOptions, Watchers {
   /** The model folder to write. The same options resume an unfinished run in it. */
@@ -44,10 +46,10 @@ function caveatOf({ pairs, valid, unlabelled }: TrainOptions, corpus: Corpus): s
 
 /** In a function of its own, so that the starting weights are not kept alive beside the trained ones. */
 async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
-  const texts = await textsOf(given);
+  const texts = await textsOf(given, settings);
   const model = await startingModel(given, settings, texts);
   given.signal?.throwIfAborted();
-  const tokenised = tokeniseCorpus(texts, model, settings.seed, given.onNotice ?? (() => {}));
+  const tokenised = await tokeniseCorpus(texts, model, settings, given.onNotice ?? (() => {}));
   const tokeniser = new Tokeniser(model.tokeniser);
   const options = {
     ...settings,
@@ -59,19 +61,34 @@ async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
   if (caveat) given.onNotice?.(caveat);
   const corpus = given.pairs === undefined ? await withStandInPairs(model, tokenised, options) : tokenised;
   const fingerprint = fingerprintOf(settings, model, tokenised);
-  return { fingerprint, corpus, options, first: await pairsStage(model, corpus, options) };
+  return { fingerprint, corpus, options, first: await firstStage(model, corpus, options) };
+}
+
+function firstStage(model: StoredModel, corpus: Corpus, options: StageOptions): Promise<Stage<unknown>> {
+  if (options.diversify && !options.semi) return guideStage(model, corpus, { ...options, ...options.diversify });
+  return (options.method === 'vae' ? vaeStage : pairsStage)(model, corpus, options);
 }
 
 /** Each stage is made only when its turn comes, from what the earlier ones left in the folder. */
 function stagesOf({ first, corpus, options }: Run, folder: RunFolder): (() => Promise<Stage<unknown>>)[] {
-  const { semi } = options;
-  if (!semi) return [async () => first];
-  const all = { ...options, ...semi };
-  const hasPrior = semi.prior ?? corpus.raw.length >= fewestTextsForPrior;
-  const second = async (): Promise<Stage<unknown>> =>
-    semiStage(await folder.firstStageModel(), hasPrior ? await folder.loadWeights('prior') : undefined, corpus, all);
-  const prior = async (): Promise<Stage<unknown>> => priorStage(await loadModel(folder.path), corpus, all);
-  return [async () => first, ...(hasPrior ? [prior] : []), second];
+  const stages = [async () => first];
+  if (options.semi) {
+    const all = { ...options, ...options.semi };
+    const hasPrior = all.prior ?? corpus.raw.length >= fewestTextsForPrior;
+    if (hasPrior) stages.push(async () => priorStage(await loadModel(folder.path), corpus, all));
+    stages.push(async () =>
+      semiStage(await folder.startOf('semi'), hasPrior ? await folder.loadWeights('prior') : undefined, corpus, all),
+    );
+  }
+  if (options.diversify) {
+    const all = { ...options, ...options.diversify };
+    if (options.semi) stages.push(async () => guideStage(await folder.startOf('guide'), corpus, all));
+    if (all.adversarialSteps !== 0)
+      stages.push(async () =>
+        adversarialStage(await folder.startOf('adversarial'), await folder.loadWeights('discriminators'), corpus, all),
+      );
+  }
+  return stages;
 }
 
 async function runStages(run: Run, folder: RunFolder, watchers: Watchers): Promise<Validation[]> {

@@ -8,17 +8,23 @@ export interface WritingOptions extends RuntimeOptions {
   isText: (token: number) => boolean;
 }
 
-/** What a model in training writes for each source. It is decoded as users will decode it: in int8, on the CPU. */
+/** A model in training is decoded as users will decode it: in int8, on the CPU. */
+export async function withDecoder<Result>(
+  model: StoredModel,
+  { isText, threads }: WritingOptions,
+  use: (decoder: Decoder) => Promise<Result>,
+): Promise<Result> {
+  const decoder = await Decoder.create(model, isText, { threads });
+  return use(decoder).finally(() => decoder.release());
+}
+
+/** The best output for each source. */
 export async function written(
   model: StoredModel,
   sources: readonly Tokens[],
   strategy: Strategy,
-  { isText, threads }: WritingOptions,
+  options: WritingOptions,
 ): Promise<number[][]> {
-  const decoder = await Decoder.create(model, isText, { threads });
-  try {
-    return (await decoder.generate(sources, strategy)).map(([{ tokens }]) => tokens);
-  } finally {
-    await decoder.release();
-  }
+  const outputs = await withDecoder(model, options, (decoder) => decoder.generate(sources, strategy));
+  return outputs.map(([{ tokens }]) => tokens);
 }

@@ -1,0 +1,37 @@
+// Park et al.'s guide c = [Sem, Syn, Lex]: how a text stands to its source. 1 means alike, and 0 different.
+
+import { memoised } from '../memoised.ts';
+import type { TemplatePredictor } from './template.ts';
+import { wordsOf } from './words.ts';
+
+/** Ours, besides the paper's 0 and 1: leave it to the model. */
+export const unset = 2;
+export type Guide = readonly [sem: number, syn: number, lex: number];
+export const noGuide: Guide = [1, unset, unset];
+
+export type Likeness = 'same' | 'different';
+
+export interface GuideRequest {
+  /** Whether the top two levels of the parse are the source's. */
+  syntax?: Likeness;
+  /** `same` means that over half of the two texts' distinct words are in both. */
+  words?: Likeness;
+}
+
+export function lexOf(source: string, target: string): number {
+  const [ours, theirs] = [source, target].map((text) => new Set(wordsOf(text)));
+  const shared = [...ours].filter((word) => theirs.has(word)).length;
+  return Number(shared > (ours.size + theirs.size - shared) / 2);
+}
+
+/** The result remembers every text's template, so give it a short life. */
+export function guideLabeller(predict: TemplatePredictor): (source: string, target: string, sem?: number) => Guide {
+  const templateOf = memoised(predict);
+  return (source, target, sem = 1) => [sem, Number(templateOf(source) === templateOf(target)), lexOf(source, target)];
+}
+
+/** The guides that meet a request, in the paper's order. */
+export function guidesFor({ syntax, words }: GuideRequest): Guide[] {
+  const valuesOf = (likeness?: Likeness): number[] => (likeness ? [Number(likeness === 'same')] : [1, 0]);
+  return valuesOf(syntax).flatMap((syn) => valuesOf(words).map((lex): Guide => [1, syn, lex]));
+}
