@@ -48,7 +48,9 @@ function recipeOf(run: Run, size: Size, work: string, raw: string[]): Omit<Train
   }
   const [from, steps] = [join(work, nameOf(dualOf(run))), size.furtherSteps(run)];
   // With the seed that a second stage takes, the control sees the same batches of pairs.
-  if (run.method === 'dual-continued') return { from, steps, chooseBy: 'ibleu', seed: run.seed + 1 };
+  const control = { from, steps, chooseBy: 'ibleu', seed: run.seed + 1 } as const;
+  if (run.method === 'dual-continued') return control;
+  if (run.method === 'dual-marked') return { ...control, copyLimit: size.semi.copyLimit };
   const prior = run.method === 'semi' ? { prior: true } : { prior: false, priorEpochs: undefined };
   return { ...size.semi, ...prior, from, epochs: 0, semiSteps: steps, unlabelled: raw };
 }

@@ -19,6 +19,7 @@ const marks: Record<string, string> = {
   supervised: '△',
   dual: '○',
   'dual-continued': '□',
+  'dual-marked': '■',
   semi: '●',
   'semi-no-prior': '◆',
 };

@@ -2,7 +2,8 @@
 
 import type { TrainOptions } from '../../src/training/index.ts';
 
-export type Method = 'supervised' | 'dual' | 'dual-continued' | 'semi' | 'semi-no-prior';
+/** `dual-marked` is the control with near-copies marked, as a second stage marks them. */
+export type Method = 'supervised' | 'dual' | 'dual-continued' | 'dual-marked' | 'semi' | 'semi-no-prior';
 
 export interface Setting {
   /** A folder of the data. */
@@ -54,6 +55,7 @@ const small: Size = {
     ...settingsOf('quora', 'scratch-plain', 20_000, ['supervised', ...controlled, ['semi', 100_000]]),
     ...settingsOf('quora', 'scratch', 20_000, [
       ...controlled,
+      'dual-marked',
       ['semi', 20_000],
       ['semi', 100_000],
       ['semi-no-prior', 100_000],

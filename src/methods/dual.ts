@@ -9,7 +9,7 @@ export const dual: Likelihood = {
 
   feeds: (pairs, startToken) =>
     supervised.feeds(
-      [...pairs, ...pairs.map(({ source, target }) => ({ source: target, target: source }))],
+      [...pairs, ...pairs.map((pair) => ({ ...pair, source: pair.target, target: pair.source }))],
       startToken,
     ),
 };

@@ -23,7 +23,7 @@ export const supervised: Likelihood = {
     ),
     ...sequenceFeeds(
       'target',
-      pairs.map(({ target }) => prefixOf(target, startToken)),
+      pairs.map(({ target, isNearCopy }) => prefixOf(target, startToken, isNearCopy)),
     ),
     labels: ints(pairs.flatMap(({ target }) => target)),
   }),

@@ -13,7 +13,7 @@ import { vsar } from './vsar.ts';
 
 const [start, end] = [6, 7];
 const options = { topK: 3, isText: (token) => token < start, endToken: end };
-const batchOf = (labelled, more = {}) => ({ labelled, penalty: 0, temperature: 1, random: seededRandom(1), ...more });
+const batchOf = (labelled, more = {}) => ({ labelled, temperature: 1, random: seededRandom(1), ...more });
 
 /** A network that always predicts `probabilities`, and notes what it is asked to encode. */
 function fixed(probabilities) {
@@ -47,11 +47,6 @@ describe('a latent', () => {
       expect(last[end]).toBe(1);
     },
   );
-
-  it('is kept from copying by the penalty', async () => {
-    const [first] = await sharesOf({ source: [0, end], target: [1, end] }, { penalty: Math.log(4) });
-    expect(first).toEqual(near([0.2, 0.48, 0.32, 0, 0, 0, 0, 0]));
-  });
 
   it("costs the source's negative log-likelihood plus β times its divergence from the prior", async () => {
     const prior = [0.1, 0.1, 0.4, 0.1, 0.1, 0.1, 0.05, 0.05];

@@ -3,16 +3,15 @@
 //
 //   −ln p(s | t̄) + β · KL[q(t̄ | s) ‖ p(t̄)]
 
-import { add, cast, exp, isPositive, mul, sub } from '../engine/arithmetic.ts';
+import { add, cast, exp, mul, sub } from '../engine/arithmetic.ts';
 import { type Arrays, floats, ints } from '../engine/array.ts';
-import { pick, reshape, unsqueeze } from '../engine/layout.ts';
+import { pick, reshape } from '../engine/layout.ts';
 import { crossEntropy, logSoftmax, softmax } from '../engine/normalise.ts';
 import { mean, sum, topK } from '../engine/reduce.ts';
 import { input, type Tensor } from '../engine/tensor.ts';
 import type { Network } from '../networks/network.ts';
-import { longest, onlyAllowed, type Sequences, sequenceFeeds, sequenceInputs } from '../networks/sequences.ts';
+import { onlyAllowed, type Sequences, sequenceFeeds, sequenceInputs } from '../networks/sequences.ts';
 import type { Random } from '../random.ts';
-import { continuations } from '../text/copying.ts';
 import { type Objective, prefixOf, type TokenPair } from './objective.ts';
 
 export interface VsarOptions {
@@ -28,8 +27,6 @@ export interface VsarOptions {
 export interface VsarBatch {
   /** Each raw text as a source, with its pseudo-label t* (equation 2) as the target. */
   labelled: readonly TokenPair[];
-  /** Taken from the logit of a token that would copy the source, as it was for the pseudo-labels. */
-  penalty: number;
   temperature: number;
   random: Random;
 }
@@ -37,10 +34,7 @@ export interface VsarBatch {
 /** The posterior q at each position, over its k candidates. Both are [tokens, k]. */
 function posterior(logits: Tensor, { topK: k, isText }: VsarOptions): { candidates: Tensor; logQ: Tensor } {
   const candidates = topK(onlyAllowed(logits, isText), k).indices;
-  const copies = input('vsar.copies', [logits.shape[0], 1, 'vsar.copies']);
-  const gaps = sub(unsqueeze(cast(candidates, 'float32'), 2), copies);
-  const isCopy = reshape(sum(sub(1, isPositive(mul(gaps, gaps))), [2]), candidates.shape);
-  return { candidates, logQ: logSoftmax(sub(pick(logits, candidates), mul(isCopy, input('vsar.penalty', [])))) };
+  return { candidates, logQ: logSoftmax(pick(logits, candidates)) };
 }
 
 /** Equation 3, Gumbel-TOPk. The encoder reads the winner, and the gradient treats it as the relaxed mixture. */
@@ -68,12 +62,9 @@ function loss(network: Network, options: VsarOptions): Tensor {
   return add(reconstruction, mul(mean(divergence), options.prior.weight)); // (7)
 }
 
-function feeds({ labelled, penalty, temperature, random }: VsarBatch, startToken: number, k: number): Arrays {
+function feeds({ labelled, temperature, random }: VsarBatch, startToken: number, k: number): Arrays {
   const sources = labelled.map(({ source }) => source);
-  const copies = labelled.flatMap(({ source, target }) =>
-    [undefined, ...target.slice(0, -1)].map((previous) => continuations(source, previous)),
-  );
-  const most = Math.max(longest(copies), 1);
+  const isInner = labelled.flatMap(({ target }) => target.map((_, at) => Number(at < target.length - 1)));
   const gumbel = (): number => -Math.log(-Math.log(random() || Number.EPSILON));
   return {
     ...sequenceFeeds('raw', sources),
@@ -81,17 +72,9 @@ function feeds({ labelled, penalty, temperature, random }: VsarBatch, startToken
       'pseudo',
       labelled.map(({ target }) => prefixOf(target, startToken)),
     ),
-    'raw.prefix': ints(sources.flatMap((source) => prefixOf(source, startToken))),
-    'vsar.isInner': ints(
-      labelled.flatMap(({ target }) => target.map((_, at) => Number(at < target.length - 1))),
-      [copies.length, 1],
-    ),
-    'vsar.copies': floats(
-      copies.flatMap((tokens) => [...tokens, ...Array(most - tokens.length).fill(-1)]),
-      [copies.length, 1, most],
-    ),
-    'vsar.gumbel': floats(Array.from({ length: copies.length * k }, gumbel), [copies.length, k]),
-    'vsar.penalty': floats([penalty], []),
+    'raw.prefix': ints(labelled.flatMap(({ source, isNearCopy }) => prefixOf(source, startToken, isNearCopy))),
+    'vsar.isInner': ints(isInner, [isInner.length, 1]),
+    'vsar.gumbel': floats(Array.from({ length: isInner.length * k }, gumbel), [isInner.length, k]),
     'vsar.inverseTemperature': floats([1 / temperature], []),
   };
 }

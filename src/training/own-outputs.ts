@@ -14,13 +14,13 @@ type AtStep<Item> = (step: number, carried: Carried) => Promise<Item>;
 /** `prepare` gives a JSON value for each of the steps ahead. They wait in `carried`, so a checkpoint keeps them. */
 export function preparedAhead<Item>(
   steps: number,
-  prepare: (ahead: number[], carried: Carried) => Promise<Item[]>,
+  prepare: (ahead: number[]) => Promise<Item[]>,
   stepsAtOnce = 32,
 ): AtStep<Item> {
   return async (step, carried) => {
     if (!carried.waiting?.length) {
       const ahead = Array.from({ length: Math.min(stepsAtOnce, steps + 1 - step) }, (_, later) => step + later);
-      carried.waiting = await prepare(ahead, carried);
+      carried.waiting = await prepare(ahead);
     }
     return carried.waiting.shift() as Item;
   };

@@ -13,15 +13,12 @@ import { loadModel } from '../model/folder.ts';
 import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import type { Validation } from './history.ts';
-import type { Labelling } from './pseudo-labels.ts';
 import type { Settings } from './settings.ts';
 
 /** What outlasts a step, besides the weights. */
 export interface Carried {
   /** What the model wrote for the steps to come. */
   waiting?: unknown[];
-  /** How its last pseudo-labels came out. */
-  labelling?: Omit<Labelling, 'labelled'>;
 }
 
 export interface Checkpoint {

@@ -33,8 +33,6 @@ export interface SemiSettings {
   topK: number;
   /** A fixed Gumbel temperature. By default it falls from 10 to 0.01. */
   temperature?: number;
-  /** The share of a latent's tokens that may be copied; 1 sets no limit. Default: as in the pairs. */
-  copyLimit?: number;
   /** Steps between refreshing the model that writes pseudo-labels. Default: 32. */
   relabelEvery: number;
 }
@@ -67,6 +65,8 @@ export interface Settings {
   epochs: number;
   /** The first stage's length, in place of `epochs`. */
   steps?: number;
+  /** Pairs that copy a larger share teach no copying. Default: about 0.5 in the second stage, and otherwise none. */
+  copyLimit?: number;
   /** What picks the first stage's best model. Default: `loss`. The second stage always goes by i-BLEU. */
   chooseBy: 'loss' | 'ibleu';
   seed: number;
@@ -119,7 +119,6 @@ const semiRules = {
   klWeight: decimalBetween(0, 100),
   topK: wholeBetween(1, 100),
   temperature: decimalBetween(0.001, 1000),
-  copyLimit: decimalBetween(0, 1),
   relabelEvery: wholeBetween(1, 1000),
 };
 
@@ -139,6 +138,7 @@ const schema = z.partial(
     history: z.boolean(),
     epochs: wholeBetween(0, 100_000),
     steps: wholeBetween(1, 1e9),
+    copyLimit: decimalBetween(0, 1),
     chooseBy: oneOf(['loss', 'ibleu']),
     seed: seedOption,
     batchSize: wholeBetween(1, 4096),
@@ -203,6 +203,10 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       given.prior === false && (given.klWeight ?? given.priorEpochs),
       'Without a prior, klWeight and priorEpochs do nothing.',
     ],
+    [
+      given.copyLimit !== undefined && !raw && (diversifies || given.method === 'vae'),
+      `copyLimit does not apply to the ${given.method} method.`,
+    ],
     [!pairs && diversifies, 'The diversify method needs pairs.'],
     [!diversifies && ofDiversify, `${ofDiversify} applies only to the diversify method.`],
     [
@@ -233,7 +237,6 @@ function semiSettings(given: RunOptions): SemiSettings {
     klWeight: given.klWeight ?? 0.02,
     topK: given.topK ?? 10,
     temperature: given.temperature,
-    copyLimit: given.copyLimit,
     relabelEvery: given.relabelEvery ?? 32,
   };
 }
@@ -263,6 +266,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     history: given.history ?? (given.method === 'diversify' || undefined),
     epochs: given.epochs ?? (!data.pairs ? 0 : scratch ? 20 : 3),
     steps: given.steps,
+    copyLimit: given.copyLimit,
     chooseBy: given.chooseBy ?? 'loss',
     seed: given.seed ?? 0,
     batchSize: given.batchSize ?? 32,

@@ -4,10 +4,8 @@ import { scratchFiles } from '../../test/scratch-files.ts';
 import { synonyms, toyTokeniser } from '../../test/support.ts';
 import { loadModel } from '../model/folder.ts';
 import { seededRandom } from '../random.ts';
-import { Tokeniser } from '../text/tokeniser.ts';
 import { tokeniseCorpus } from './corpus.ts';
 import { bestOf } from './history.ts';
-import { pseudoLabel } from './pseudo-labels.ts';
 import { train } from './train.ts';
 
 const at = scratchFiles();
@@ -121,29 +119,23 @@ it('adapts a trained model with raw text alone', async () => {
   expect(weightsIn('alone').equals(weightsIn('first'))).toBe(false);
 });
 
-it('steers pseudo-labels below the copy limit, and leaves them alone without one', async () => {
-  const model = await loadModel(at('first'));
-  const tokeniser = new Tokeniser(model.tokeniser);
-  const { raw } = await tokeniseCorpus(
-    { train: [], raw: pairs.map(({ source }) => source) },
-    model,
-    { seed: 0 },
-    () => {},
-  );
-  const settled = async (copyLimit) => {
-    let labelling;
-    for (let round = 0; round < 2; round++)
-      labelling = await pseudoLabel(model, raw, labelling, {
-        copyLimit,
-        threads: 1,
-        isText: (id) => tokeniser.isText(id),
-      });
-    return labelling;
+it('writes no near-copies once they are marked, though they are the commonest pairs', async () => {
+  const swapped = (text) =>
+    text.replace(/\w+/g, (word) => synonyms.find((forms) => forms.includes(word)).find((form) => form !== word));
+  const mostlyCopies = pairs.map(({ source }, row) => ({ source, target: row % 3 ? source : swapped(source) }));
+  const selfBleuAt = async (copyLimit) => {
+    const options = {
+      ...data,
+      pairs: mostlyCopies,
+      from: at('first'),
+      steps: 60,
+      learningRate: 0.003,
+      chooseBy: 'ibleu',
+    };
+    return (await train({ ...options, copyLimit, out: at(`limit ${copyLimit}`) })).history.at(-1).selfBleu;
   };
-  const [free, limited] = [await settled(1), await settled(0.25)];
-  expect(free.penalty).toBe(0);
-  expect(free.copied).toBeGreaterThan(0.5);
-  expect(limited.copied).toBeLessThan(0.3);
+  expect(await selfBleuAt(1)).toBeGreaterThan(70);
+  expect(await selfBleuAt(0.5)).toBeLessThan(30);
 });
 
 it('keeps the pairs that it holds out from the raw text', async () => {

@@ -1,28 +1,26 @@
 // The stages of knowledge reinforced learning (Yu et al., section 4.1). A run without raw text has only the first.
 
+import { greedy } from '../decoding/greedy.ts';
 import { dual } from '../methods/dual.ts';
+import { marked, usualCopyLimit } from '../methods/near-copies.ts';
 import type { TokenPair } from '../methods/objective.ts';
 import { type SemiBatch, semi } from '../methods/semi.ts';
 import { supervised } from '../methods/supervised.ts';
-import type { VsarBatch } from '../methods/vsar.ts';
 import { saveModel } from '../model/folder.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf, priorOf } from '../networks/architectures.ts';
 import { initialWeights, inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
-import { copiedShare } from '../text/copying.ts';
 import { BatchStream } from './batches.ts';
 import type { Corpus } from './corpus.ts';
 import { Learner } from './learner.ts';
 import type { Stage } from './loop.ts';
 import { pairBatches, preparedAhead } from './own-outputs.ts';
-import { pseudoLabel } from './pseudo-labels.ts';
-import type { Carried } from './run-folder.ts';
 import { temperatureAt } from './schedule.ts';
 import { rateFromScratch, type SemiSettings, type Settings } from './settings.ts';
 import { outputScores, validationLoss } from './validation.ts';
-import type { WritingOptions } from './writing.ts';
+import { type WritingOptions, withOwnOutputs } from './writing.ts';
 
 export type StageOptions = Settings & WritingOptions;
 type SemiOptions = StageOptions & SemiSettings;
@@ -42,7 +40,8 @@ export async function pairsStage(
 ): Promise<Stage<readonly TokenPair[]>> {
   const objective = options.method === 'supervised' ? supervised : dual;
   const learner = await Learner.create(start, objective, options);
-  const { steps, stepsPerEpoch, at } = pairBatches(train, learner, options);
+  const pairs = options.copyLimit === undefined || options.semi ? train : marked(train, options.copyLimit);
+  const { steps, stepsPerEpoch, at } = pairBatches(pairs, learner, options);
   return {
     name: 'pairs',
     learner,
@@ -111,18 +110,14 @@ export async function semiStage(
   const steps = options.semiSteps ?? options.semiEpochs * texts.perEpoch;
 
   const pairsPerStep = Math.min(Math.max(Math.ceil((mostPairPasses * train.length) / steps), fewestPairs), batchSize);
-  const pairs = new BatchStream(train, pairsPerStep, seed);
-  const copyLimit = options.copyLimit ?? copiedShare(train);
+  const copyLimit = options.copyLimit ?? usualCopyLimit(train);
+  const pairs = new BatchStream(marked(train, copyLimit), pairsPerStep, seed);
 
-  const relabel = async (ahead: number[], carried: Carried): Promise<Pick<VsarBatch, 'labelled' | 'penalty'>[]> => {
+  // Weak supervision (equation 2): the model's own greedy paraphrase of each text.
+  const relabel = async (ahead: number[]): Promise<TokenPair[][]> => {
     const batches = ahead.map((step) => texts.at(step).map(({ target }) => target));
-    const model = await learner.model();
-    const { labelled, ...outcome } = await pseudoLabel(model, batches.flat(), carried.labelling, {
-      ...options,
-      copyLimit,
-    });
-    carried.labelling = outcome;
-    return batches.map(({ length }) => ({ labelled: labelled.splice(0, length), penalty: outcome.penalty }));
+    const labelled = marked(await withOwnOutputs(await learner.model(), batches.flat(), greedy, options), copyLimit);
+    return batches.map(({ length }) => labelled.splice(0, length));
   };
   const labelsAt = preparedAhead(steps, relabel, relabelEvery);
   return {
@@ -133,7 +128,7 @@ export async function semiStage(
     learningRate: options.learningRate,
     async batchAt(step, carried) {
       const raw = {
-        ...(await labelsAt(step, carried)),
+        labelled: await labelsAt(step, carried),
         temperature: options.temperature ?? temperatureAt(step, steps),
         random: seededRandom(seed, 'gumbel', step),
       };
