@@ -74,7 +74,7 @@ export function trainCommand(): Command {
     .optionsGroup('From scratch:')
     .option('--architecture <name>', 'transformer or gru (default: transformer)')
     .option('--width <number>', 'the size dial, a multiple of 64 (default: 256)', wholeNumber(1))
-    .option('--vocabulary <pieces>', 'how many of the commonest pieces to keep (default: 8000)', wholeNumber(1))
+    .option('--vocabulary <pieces>', 'how many of the commonest pieces to keep (default: 3000)', wholeNumber(1))
     .option('--plain', "no copy head and no tied embeddings: at width 512, Yu et al.'s network")
     .option(
       '--tokenizer <source>',

@@ -90,7 +90,7 @@ export interface Settings {
   architecture?: Architecture;
   /** From scratch: the size dial, a multiple of 64. Default: 256. */
   width?: number;
-  /** From scratch: how many of the commonest pieces to keep, besides single characters. Default: 8,000. */
+  /** From scratch: how many of the commonest pieces to keep, besides single characters. Default: 3,000. */
   vocabulary?: number;
   /** From scratch: no copy head and no tied embeddings. At width 512 this is Yu et al.'s network. */
   plain?: boolean;
@@ -281,7 +281,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     trim: given.trim ?? false,
     architecture: given.architecture,
     width,
-    vocabulary: scratch ? (given.vocabulary ?? 8000) : undefined,
+    vocabulary: scratch ? (given.vocabulary ?? 3000) : undefined,
     plain: scratch ? (given.plain ?? false) : undefined,
     validateEvery: given.validateEvery ?? 500,
     semi: data.raw ? semiSettings(given) : undefined,
