@@ -74,17 +74,18 @@ const small: Size = {
   firstStage: ({ start, labelled }) => ({
     validateEvery: 1e6,
     ...(start === 'pretrained'
-      ? { epochs: labelled > 1000 ? 2 : 6 }
+      ? { epochs: labelled > 1000 ? 2 : 4 }
       : {
           tokenizer,
           width: 192,
           vocabulary: 3000,
           plain: start === 'scratch-plain',
-          epochs: labelled > 20_000 ? 8 : 12,
+          epochs: labelled > 20_000 ? 6 : start === 'scratch' ? 12 : 10,
         }),
   }),
-  // One pass over 100,000 texts.
-  furtherSteps: () => 1600,
+  // 1,600 steps are one pass over 100,000 texts. The other groups get what two cores can afford.
+  furtherSteps: ({ start, labelled }) =>
+    start === 'pretrained' ? 100 : start === 'scratch' && labelled === 20_000 ? 1600 : 600,
   semi: { priorEpochs: 1, copyLimit: 0.3 },
 };
 
