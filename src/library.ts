@@ -1,5 +1,5 @@
 import { mapInBatches, type Stream } from './paraphrase/stream.ts';
-import type { GenerateOptions, LoadOptions, ParaphraseOptions, Result } from './paraphrase/types.ts';
+import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions, Result } from './paraphrase/types.ts';
 import { WorkerClient } from './worker/client.ts';
 
 export interface Abortable {
@@ -10,7 +10,7 @@ export interface Abortable {
 export interface Model {
   paraphrase(text: string, options?: ParaphraseOptions & Abortable): Promise<Result>;
   /** Works in batches and yields in input order. Each result is the one that `paraphrase` would give. */
-  paraphraseMany(texts: Stream<string>, options?: ParaphraseOptions & Abortable): AsyncGenerator<Result>;
+  paraphraseMany(texts: Stream<Input>, options?: ParaphraseOptions & Abortable): AsyncGenerator<Result>;
   /** The decoder's own outputs for each text, with no checks and no selection: for measuring a model. */
   generate(texts: readonly string[], options?: GenerateOptions & Abortable): Promise<string[][]>;
   /** Frees the model's memory and rejects calls that are still open. */
@@ -25,7 +25,7 @@ export async function load(options: LoadOptions = {}): Promise<Model> {
     await client.close();
     throw error;
   }
-  const paraphraseAll = (texts: string[], { signal, ...rest }: ParaphraseOptions & Abortable = {}): Promise<Result[]> =>
+  const paraphraseAll = (texts: Input[], { signal, ...rest }: ParaphraseOptions & Abortable = {}): Promise<Result[]> =>
     client.call('paraphrase', [texts, rest], signal);
   return {
     paraphrase: async (text, options) => (await paraphraseAll([text], options))[0],

@@ -6,7 +6,7 @@ import { hardware } from '../../bench/results.ts';
 import { readJson, writeJson } from '../../src/files.ts';
 import { loadModel, saveModel } from '../../src/model/folder.ts';
 import { trimModel } from '../../src/model/vocabulary.ts';
-import { Paraphraser } from '../../src/paraphrase/paraphraser.ts';
+import { loadParaphraser } from '../../src/paraphrase/load.ts';
 import { type Progress, type TrainOptions, train, type Validation } from '../../src/training/index.ts';
 import { readPart, testSets, trainingData } from './corpora.ts';
 import { continuesDual, pretrainedModel, type Setting, type Size } from './settings.ts';
@@ -88,7 +88,7 @@ export async function carryOut(run: Run, size: Size, { data, work, gpu, device, 
 
   const tests = await testSets(data, run.corpus);
   const sources = [...new Set(tests.flatMap(([, examples]) => examples.map(({ source }) => source)))];
-  const model = await Paraphraser.load({ model: out, threads });
+  const model = await loadParaphraser({ model: out, threads });
   const outputs = await model.generate(sources, { strategy: 'greedy' });
   await model.dispose();
   const record: RunRecord = {

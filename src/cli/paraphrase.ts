@@ -29,13 +29,13 @@ async function run(
   if (text === undefined && input === undefined && process.stdin.isTTY)
     (command.parent ?? command).help({ error: true });
 
-  const [{ Paraphraser }, { mapInBatches }, { readLines }] = await Promise.all([
-    import('../paraphrase/paraphraser.ts'),
+  const [{ loadParaphraser }, { mapInBatches }, { readLines }] = await Promise.all([
+    import('../paraphrase/load.ts'),
     import('../paraphrase/stream.ts'),
     import('../formats/lines.ts'),
   ]);
   // Nothing else runs on this thread, so the model can, which starts sooner than a worker.
-  const paraphraser = await Paraphraser.load(loading);
+  const paraphraser = await loadParaphraser(loading);
   const texts = text === undefined ? readLines(input) : [text];
   let [line, hadText] = [0, false];
   for await (const result of mapInBatches(texts, (batch) =>

@@ -16,7 +16,7 @@ import {
   wholeBetween,
 } from '../options.ts';
 import type { GuideRequest } from '../text/guide.ts';
-import type { GenerateOptions, LoadOptions, ParaphraseOptions } from './types.ts';
+import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions } from './types.ts';
 
 const count = wholeBetween(1, 50);
 
@@ -84,6 +84,14 @@ export function strategiesFor(options: GenerateOptions): Strategy[] {
   if (strategy !== 'beam' && n > 1)
     throw new InputError('Greedy decoding gives one output. Use beam or sample for more.');
   return [strategy === 'beam' ? beam(beams, n) : greedy];
+}
+
+export function inputsOf(inputs: readonly Input[]): { text: string; keep: readonly string[] }[] {
+  return inputs.map((input) => {
+    const { text, keep = [] } = typeof input === 'object' && input ? input : { text: input };
+    checkTexts([text]);
+    return { text, keep: paraphraseOptions({ keep }).keep };
+  });
 }
 
 export function checkTexts(texts: readonly string[]): void {

@@ -6,18 +6,19 @@ import { samplingGroups } from '../decoding/sampling.ts';
 import { diverseSets } from '../decoding/sets.ts';
 import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
-import { loadModel } from '../model/folder.ts';
+import { type ModelFiles, readModel } from '../model/read.ts';
 import type { ModelConfig } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { seededRandom } from '../random.ts';
 import { type Guide, guidesFor, noGuide } from '../text/guide.ts';
+import type { TemplatePredictor } from '../text/template.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { plain, wordDistance, wordsOf } from '../text/words.ts';
 import { keepsTheFacts } from './check.ts';
-import { checkTexts, loadOptions, paraphraseOptions, setOptions, strategiesFor } from './options.ts';
+import { checkTexts, inputsOf, paraphraseOptions, setOptions, strategiesFor } from './options.ts';
 import { requestCheck } from './request.ts';
 import { select } from './select.ts';
-import type { GenerateOptions, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
+import type { GenerateOptions, Input, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
 
 /** One round of sampling each. A text goes on to the next only while it has too few candidates. */
 const temperatures = [1, 1.3, 1.6];
@@ -27,7 +28,15 @@ const leastMeaning = 0.25;
 /** No token is this long, so a longer text is refused without tokenising it. */
 const mostCharacters = 32 * maxTokens;
 
+/** Where the weights come from. Each is read only when it is needed. */
+export interface Sources {
+  model: ModelFiles;
+  critic: ModelFiles;
+  templates(): Promise<TemplatePredictor>;
+}
+
 interface Job {
+  keep: readonly string[];
   text: string;
   tokens: number[];
   /** The words of the source and of each candidate so far, so that none is offered twice. */
@@ -44,29 +53,35 @@ function respelt(text: string, keep: readonly string[]): string {
 }
 
 export class Paraphraser {
+  private templates?: Promise<TemplatePredictor>;
+
   private constructor(
     private readonly tokeniser: Tokeniser,
     private readonly decoder: Decoder,
     private readonly config: ModelConfig,
+    private readonly sources: Sources,
   ) {}
 
-  static async load(options: LoadOptions = {}): Promise<Paraphraser> {
-    const model = await loadModel(loadOptions(options).model);
+  static async open(sources: Sources, options: Omit<LoadOptions, 'model'>): Promise<Paraphraser> {
+    const model = await readModel(sources.model);
     const tokeniser = new Tokeniser(model.tokeniser);
     const decoder = await Decoder.create(model, (token) => tokeniser.isText(token), options);
     // The runtime has its own copies now.
     free(Object.values(model.weights));
-    return new Paraphraser(tokeniser, decoder, model.config);
+    return new Paraphraser(tokeniser, decoder, model.config, sources);
   }
 
-  async paraphrase(texts: readonly string[], options: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
-    checkTexts(texts);
+  async paraphrase(given: readonly Input[], options: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
+    const inputs = inputsOf(given);
     const { n, seed, keep, ...request } = paraphraseOptions(options);
     const guides = this.config.network.steering?.guide ? guidesFor(request) : [noGuide];
-    const [isAsked, kept] = [await requestCheck(request), keep.map(plain)];
-    const isAcceptable = (source: string, text: string): boolean =>
-      keepsTheFacts(source, text, kept) && isAsked(source, text);
-    const jobs = texts.map((text) => this.jobFor(text));
+    const isAsked = await requestCheck(request, () => {
+      this.templates ??= this.sources.templates();
+      return this.templates;
+    });
+    const isAcceptable = (job: Job, text: string): boolean =>
+      keepsTheFacts(job.text, text, job.keep.map(plain)) && isAsked(job.text, text);
+    const jobs = inputs.map((input) => ({ ...this.jobFor(input.text), keep: [...keep, ...input.keep] }));
     for (const [round, temperature] of temperatures.entries()) {
       const short = jobs.filter(({ refusal, accepted }) => !refusal && accepted.length < n);
       const roundSeed = seededRandom(seed, round)();
@@ -86,11 +101,11 @@ export class Paraphraser {
       await this.judge(short, outputs, isAcceptable, signal);
     }
     const faults = `repeated a wording${request.syntax || request.words ? ', were not of the kind asked for' : ''}`;
-    return jobs.map(({ accepted, refusal }, index) => {
+    return jobs.map(({ accepted, refusal, keep }, index) => {
       const paraphrases = select(accepted, n).map((chosen) => ({ ...chosen, text: respelt(chosen.text, keep) }));
       const shortfall =
         refusal ?? `Found ${paraphrases.length} of ${n}: the other attempts ${faults} or risked the meaning.`;
-      return { source: texts[index], paraphrases, ...(paraphrases.length < n && { shortfall }) };
+      return { source: inputs[index].text, paraphrases, ...(paraphrases.length < n && { shortfall }) };
     });
   }
 
@@ -142,10 +157,16 @@ export class Paraphraser {
     return this.tokeniser.decode(tokens.filter((token) => token !== this.config.endToken));
   }
 
-  private jobFor(given: string): Job {
+  private jobFor(given: string): Omit<Job, 'keep'> {
     const text = plain(given);
     const tokens = this.encode(given);
-    const refused = (refusal: string): Job => ({ text, tokens: [], seen: new Set(), accepted: [], refusal });
+    const refused = (refusal: string): Omit<Job, 'keep'> => ({
+      text,
+      tokens: [],
+      seen: new Set(),
+      accepted: [],
+      refusal,
+    });
     if (!tokens)
       return refused(`The text is longer than the limit of ${maxTokens} tokens. Give one sentence at a time.`);
     if (!/\p{L}/u.test(text)) return refused('The text has no words to paraphrase.');
@@ -157,7 +178,7 @@ export class Paraphraser {
   private async judge(
     jobs: Job[],
     outputs: Output[][],
-    isAcceptable: (source: string, text: string) => boolean,
+    isAcceptable: (job: Job, text: string) => boolean,
     signal?: Stoppable,
   ): Promise<void> {
     const candidates = jobs.flatMap((job, index) =>
@@ -165,8 +186,7 @@ export class Paraphraser {
         const text = this.textOf(output);
         const words = wordsOf(text);
         const ended = output.tokens.at(-1) === this.config.endToken;
-        if (!ended || words.length === 0 || job.seen.has(words.join(' ')) || !isAcceptable(job.text, plain(text)))
-          return [];
+        if (!ended || words.length === 0 || job.seen.has(words.join(' ')) || !isAcceptable(job, plain(text))) return [];
         job.seen.add(words.join(' '));
         return [{ job, output, text, words }];
       }),

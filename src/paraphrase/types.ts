@@ -18,6 +18,9 @@ export interface ParaphraseOptions extends GuideRequest {
   keep?: readonly string[];
 }
 
+/** A text, with strings to keep besides those of the options if it has any. */
+export type Input = string | { text: string; keep?: readonly string[] };
+
 export interface Paraphrase {
   text: string;
   /** 0..1: how well the model predicts each of the two texts from the other. */

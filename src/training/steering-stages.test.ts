@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { scratchFiles } from '../../test/scratch-files.ts';
 import { synonyms, toyTokeniser } from '../../test/support.ts';
 import { mean } from '../metrics/arithmetic.ts';
-import { Paraphraser } from '../paraphrase/paraphraser.ts';
+import { loadParaphraser } from '../paraphrase/load.ts';
 import { seededRandom, shuffled } from '../random.ts';
 import { lexOf } from '../text/guide.ts';
 import { balanced } from './guided-pairs.ts';
@@ -23,7 +23,7 @@ const scratch = { from: 'scratch', tokenizer: at('tokenizer.json', JSON.stringif
 const oneWay = { method: 'diversify', bothWays: false, negatives: false };
 
 async function using(name, use) {
-  const paraphraser = await Paraphraser.load({ model: at(name), threads: 1 });
+  const paraphraser = await loadParaphraser({ model: at(name), threads: 1 });
   return use(paraphraser).finally(() => paraphraser.dispose());
 }
 const setsOf = (name, options, texts = sources) =>

@@ -5,7 +5,7 @@ import { toyPairs, toyTokeniser } from '../../test/support.ts';
 import { InputError } from '../errors.ts';
 import { loadModel } from '../model/folder.ts';
 import { quantise } from '../model/quantise.ts';
-import { Paraphraser } from '../paraphrase/paraphraser.ts';
+import { loadParaphraser } from '../paraphrase/load.ts';
 import { train } from './train.ts';
 
 const at = scratchFiles();
@@ -19,7 +19,7 @@ const brief = { ...toy, epochs: 2, validateEvery: 5 };
 const weightsIn = (name) => readFileSync(at(`${name}/model.safetensors`));
 
 async function outputsOf(name, texts, options = {}) {
-  const paraphraser = await Paraphraser.load({ model: at(name), threads: 1 });
+  const paraphraser = await loadParaphraser({ model: at(name), threads: 1 });
   const outputs = await paraphraser.generate(texts, options);
   await paraphraser.dispose();
   return outputs.map(([best]) => best);

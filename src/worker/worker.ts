@@ -3,16 +3,17 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Stoppable } from '../decoding/decoder.ts';
 import { InputError } from '../errors.ts';
-import { Paraphraser } from '../paraphrase/paraphraser.ts';
-import type { GenerateOptions, LoadOptions, ParaphraseOptions } from '../paraphrase/types.ts';
+import { loadParaphraser } from '../paraphrase/load.ts';
+import type { Paraphraser } from '../paraphrase/paraphraser.ts';
+import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions } from '../paraphrase/types.ts';
 
 let paraphraser: Paraphraser | undefined;
 
 const methods = {
   async load(options: LoadOptions): Promise<void> {
-    paraphraser = await Paraphraser.load(options);
+    paraphraser = await loadParaphraser(options);
   },
-  paraphrase: (texts: readonly string[], options: ParaphraseOptions, signal?: Stoppable) =>
+  paraphrase: (texts: readonly Input[], options: ParaphraseOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).paraphrase(texts, options, signal),
   generate: (texts: readonly string[], options: GenerateOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).generate(texts, options, signal),
