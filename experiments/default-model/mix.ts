@@ -1,11 +1,10 @@
 // The embedded model's training pairs: natural-looking English in which the wording changes and the facts stay.
 
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { type Pair, readPairs } from '../../src/formats/pairs.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
 import { plain, wordDistance, wordsOf } from '../../src/text/words.ts';
+import { unmeasured } from '../benchmark-sentences.ts';
 
 /** The most pairs taken from each corpus. Lower-cased or tokenised corpora are not used. */
 const quotas: Record<string, number> = {
@@ -19,34 +18,6 @@ const quotas: Record<string, number> = {
   'extra/spider': 2_000,
   'extra/parabank2': 4_000,
 };
-
-/** Sentences of these files measure the model, so it never trains on them. */
-const benchmarks = [
-  'quality/dev',
-  'quality/test',
-  'papers/quora/test-unseen',
-  'papers/quora/test-unseen-negatives',
-  'intents/banking77/test',
-  'intents/hwu64/test',
-  'judged/paws-test',
-  'judged/stsb-test',
-];
-
-const keyOf = (text: string): string => wordsOf(text).join(' ');
-
-function benchmarkSentences(data: string): Set<string> {
-  const sentences = new Set<string>();
-  for (const name of benchmarks) {
-    for (const line of gunzipSync(readFileSync(join(data, `${name}.jsonl.gz`)))
-      .toString()
-      .trim()
-      .split('\n')) {
-      for (const value of Object.values(JSON.parse(line)).flat())
-        if (typeof value === 'string') sentences.add(keyOf(value));
-    }
-  }
-  return sentences;
-}
 
 const numbersOf = (text: string): string => (text.match(/\d+/g) ?? []).sort().join();
 
@@ -71,14 +42,12 @@ function isWorthLearning({ source, target }: Pair): boolean {
 }
 
 export async function trainingMix(data: string): Promise<Pair[]> {
-  const measured = benchmarkSentences(data);
+  const isUnmeasured = unmeasured(data);
   const mix: Pair[][] = [];
   for (const [name, quota] of Object.entries(quotas)) {
     const pairs = (await readPairs(join(data, `${name}.jsonl.gz`)))
       .map(({ source, target }) => ({ source: plain(source), target: plain(target) }))
-      .filter(
-        (pair) => isWorthLearning(pair) && !measured.has(keyOf(pair.source)) && !measured.has(keyOf(pair.target)),
-      );
+      .filter((pair) => isWorthLearning(pair) && isUnmeasured(pair));
     mix.push(shuffled(pairs, seededRandom(name)).slice(0, quota));
     console.error(`${name}: ${Math.min(quota, pairs.length)} pairs of ${pairs.length} that pass`);
   }

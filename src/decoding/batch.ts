@@ -5,7 +5,7 @@
 // a multiple of 8, which leaves every vectorised sum in the same order.
 
 import { type Arrays, type Data, ints, type NdArray, zeros } from '../engine/array.ts';
-import { hidden, longest, sequenceFeeds } from '../networks/sequences.ts';
+import { hidden, longest, padded, sequenceFeeds } from '../networks/sequences.ts';
 import type { Control } from '../networks/steering.ts';
 import { Cache } from './cache.ts';
 import { type Choices, chainFrom, type Hypothesis } from './hypothesis.ts';
@@ -15,10 +15,6 @@ import { Rows } from './rows.ts';
 export type Tokens = readonly number[];
 
 const stepsPerGrowth = 4;
-
-export function padded(length: number): number {
-  return Math.ceil(length / 8) * 8;
-}
 
 export class Batch {
   /** The cache's slots that earlier steps wrote. */

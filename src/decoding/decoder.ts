@@ -2,13 +2,15 @@ import type { RuntimeOptions } from '../engine/runtime.ts';
 import { longerSide, type TokenPair } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf } from '../networks/architectures.ts';
+import { padded } from '../networks/sequences.ts';
 import type { Control } from '../networks/steering.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
 import { precisionOf } from '../options.ts';
-import { Batch, padded, type Tokens } from './batch.ts';
+import { Batch, type Tokens } from './batch.ts';
 import { type Hypothesis, meanLogProbability, type Strategy, tokensOf } from './hypothesis.ts';
+import { inBatches } from './in-batches.ts';
 import { compilePrograms, type Programs } from './programs.ts';
 
 export interface DecoderOptions extends RuntimeOptions {
@@ -40,25 +42,6 @@ function load(cachedTokens: number, predictedTokens: number): number {
 /** Far longer than any paraphrase, so it only stops a model that loops. */
 export function outputLimit(source: Tokens): number {
   return Math.min(2 * source.length + 16, maxTokens);
-}
-
-/** Runs `work` on groups of items of like length whose loads add up to at most 1, and restores the order. */
-async function inBatches<T, R>(
-  items: readonly T[],
-  lengthOf: (item: T) => number,
-  loadOf: (item: T) => number,
-  work: (batch: T[]) => Promise<R[]>,
-): Promise<R[]> {
-  const waiting = [...items.keys()].sort((a, b) => lengthOf(items[b]) - lengthOf(items[a]));
-  const results: R[] = Array(items.length);
-  for (let start = 0; start < waiting.length; ) {
-    // The first is the longest, and the others are padded to it.
-    const group = waiting.slice(start, start + Math.max(1, Math.floor(1 / loadOf(items[waiting[start]]))));
-    for (const [row, result] of (await work(group.map((index) => items[index]))).entries())
-      results[group[row]] = result;
-    start += group.length;
-  }
-  return results;
 }
 
 /** Generates and scores token sequences, each closed by the end token. */

@@ -20,9 +20,9 @@ export function prefixOf(tokens: readonly number[], startToken: number, isNearCo
 }
 
 /** A training method: a loss over any encoder-decoder, and the inputs that the loss needs for a batch. */
-export interface Objective<Batch> {
+export interface Objective<Batch, Net = Network> {
   /** `rival` holds the weights of any networks that are trained beside it, such as discriminators. */
-  loss(network: Network, rival: Weights): Tensor;
+  loss(network: Net, rival: Weights): Tensor;
   /** What those minimise. Neither loss changes the other's weights. */
   rivalLoss?(rival: Weights): Tensor;
   feeds(batch: Batch, startToken: number): Arrays;

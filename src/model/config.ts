@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { InputError } from '../errors.ts';
-import type { ModelConfig } from './stored-model.ts';
+import type { ModelConfig, StoredCritic } from './stored-model.ts';
 
 export const formatVersion = 1;
 
@@ -44,6 +44,23 @@ const ours = z.object({
   startToken: token,
   endToken: token,
   readsHistory: z.optional(z.boolean()),
+  englishOnly: z.optional(z.boolean()),
+});
+
+const critic = z.object({
+  otherwordsFormat: z.literal(formatVersion),
+  network: z.object({
+    architecture: z.literal('deberta'),
+    vocabulary: size,
+    width: size,
+    heads: size,
+    feedForward: size,
+    layers: size,
+    epsilon: z.number(),
+  }),
+  startToken: token,
+  endToken: token,
+  calibration: z.object({ slope: z.number(), intercept: z.number() }),
 });
 
 const t5 = z.object({
@@ -93,6 +110,10 @@ function fromT5(config: z.infer<typeof t5>): ModelConfig {
     startToken: config.decoder_start_token_id,
     endToken: config.eos_token_id,
   };
+}
+
+export function parseCriticConfig(json: unknown, path: string): StoredCritic['config'] {
+  return parse(critic, json, path);
 }
 
 export function parseConfig(json: unknown, path: string): { config: ModelConfig; imported: boolean } {

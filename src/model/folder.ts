@@ -61,7 +61,7 @@ function inShards(weights: Arrays, shardBytes: number): Arrays[] {
 /** Unless `shardBytes` splits them, the weights are one file, so saving over the same network is atomic. */
 export async function saveModel(
   folder: string,
-  model: StoredModel,
+  model: StoredModel<unknown>,
   shardBytes = Number.POSITIVE_INFINITY,
 ): Promise<void> {
   await makeFolder(folder);

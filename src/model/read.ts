@@ -3,12 +3,13 @@
 import { type Arrays, dtypeOf } from '../engine/array.ts';
 import { describe, sameShape } from '../engine/shape.ts';
 import { InputError } from '../errors.ts';
+import { critics } from '../networks/families.ts';
 import type { WeightSpec } from '../networks/network.ts';
 import { weightSpecs } from '../networks/weight-arrays.ts';
 import { scalesName, sharedAxis } from '../networks/weights.ts';
 import { parseTokeniser, piecesOf } from '../text/tokeniser.ts';
-import { parseConfig } from './config.ts';
-import type { StoredModel } from './stored-model.ts';
+import { parseConfig, parseCriticConfig } from './config.ts';
+import type { StoredCritic, StoredModel } from './stored-model.ts';
 import { importT5Weights } from './t5.ts';
 
 export interface ModelFiles {
@@ -19,7 +20,7 @@ export interface ModelFiles {
   weights(): Promise<Arrays>;
 }
 
-export function checkWeights(weights: Arrays, specs: readonly WeightSpec[], model: string): void {
+function checkWeights(weights: Arrays, specs: readonly WeightSpec[], model: string): void {
   const check = (name: string, shape: readonly number[], dtype: string): void => {
     if (weights[name] && sameShape(weights[name].shape, shape) && dtypeOf(weights[name]) === dtype) return;
     throw new InputError(`${model} is incomplete or damaged: it has no weight ${name} of shape ${describe(shape)}.`);
@@ -44,4 +45,16 @@ export async function readModel(files: ModelFiles): Promise<StoredModel> {
     throw new InputError(`${name} is damaged: its tokeniser or config.json has tokens that its weights do not.`);
   }
   return { config, weights, tokeniser };
+}
+
+export async function readCritic(files: ModelFiles): Promise<StoredCritic> {
+  const { name } = files;
+  const [json, tokeniser, weights] = await Promise.all([
+    files.json('config.json'),
+    files.json('tokenizer.json'),
+    files.weights(),
+  ]);
+  const config = parseCriticConfig(json, `${name}/config.json`);
+  checkWeights(weights, critics.specs(config.network), name);
+  return { config, weights, tokeniser: parseTokeniser(tokeniser, `${name}/tokenizer.json`) };
 }

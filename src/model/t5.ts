@@ -22,16 +22,20 @@ export function transformersName(name: string, config: NetworkConfig): string {
   return `${prefix}.DenseReluDense.${{ in: isGated ? 'wi_1' : 'wi', gate: 'wi_0', out: 'wo' }[part]}.weight`;
 }
 
+export function importT5Weights(theirs: Arrays, specs: readonly WeightSpec[], config: NetworkConfig): Promise<Arrays> {
+  return importWeights(theirs, specs, (name) => transformersName(name, config));
+}
+
 /** Weights that the checkpoint lacks are left out, for the caller's check to name. */
-export async function importT5Weights(
+export async function importWeights(
   theirs: Arrays,
   specs: readonly WeightSpec[],
-  config: NetworkConfig,
+  theirName: (name: string) => string,
 ): Promise<Arrays> {
   const flip = await Program.compile({ flipped: transpose(input('matrix', ['rows', 'columns'])) }, { threads: 1 });
   const weights: Arrays = {};
   for (const { name, role, shape } of specs) {
-    const matrix = theirs[transformersName(name, config)];
+    const matrix = theirs[theirName(name)];
     if (matrix?.shape.length !== shape.length || dtypeOf(matrix) !== 'float32') continue;
     weights[name] = role === 'matrix' || role === 'output' ? (await flip.run({ matrix })).flipped : matrix;
   }

@@ -20,7 +20,7 @@ interface Design {
 }
 
 /** Commonest first. */
-function usedIds(json: TokeniserJson, texts: Iterable<string>): number[] {
+export function usedIds(json: TokeniserJson, texts: Iterable<string>): number[] {
   const tokeniser = new Tokeniser(json);
   const encode = memoised((text) => tokeniser.encode(text));
   const counts = new Map<number, number>();

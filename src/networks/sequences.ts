@@ -41,6 +41,11 @@ export function longest(sequences: readonly (readonly unknown[])[]): number {
   return sequences.reduce((most, { length }) => Math.max(most, length), 0);
 }
 
+/** Lengths that are multiples of 8 leave every vectorised sum in the same order, whatever else is in the batch. */
+export function padded(length: number): number {
+  return Math.ceil(length / 8) * 8;
+}
+
 export function sequenceFeeds(
   name: string,
   sequences: readonly (readonly number[])[],

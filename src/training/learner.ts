@@ -10,8 +10,10 @@ import { Program } from '../engine/program.ts';
 import type { Tensor } from '../engine/tensor.ts';
 import type { Objective } from '../methods/objective.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import { networkOf } from '../networks/architectures.ts';
-import { initialWeights, inPrecision, weightSpecs, withAdaptersMerged } from '../networks/weight-arrays.ts';
+import type { NetworkConfig } from '../networks/architectures.ts';
+import { type Family, generators } from '../networks/families.ts';
+import type { WeightSpec } from '../networks/network.ts';
+import { initialWeights, inPrecision, withAdaptersMerged } from '../networks/weight-arrays.ts';
 import { AdaptedWeights, FedWeights, type Precision, type TrainedWeights } from '../networks/weights.ts';
 import { seededRandom } from '../random.ts';
 import { globalNorm, initialState, Optimiser, type OptimiserOptions, weightsIn } from './optimiser.ts';
@@ -36,10 +38,11 @@ function only(arrays: Arrays, names: readonly string[]): Arrays {
   return Object.fromEntries(names.map((name) => [name, arrays[name]]));
 }
 
-export class Learner<Batch> {
+export class Learner<Batch, Config = NetworkConfig> {
   private constructor(
-    private readonly base: StoredModel,
-    private readonly objective: Objective<Batch>,
+    private readonly base: StoredModel<Config>,
+    private readonly specs: readonly WeightSpec[],
+    private readonly objective: Pick<Objective<Batch>, 'feeds'>,
     private readonly options: LearnerOptions,
     private readonly dropout: Dropout,
     private readonly programs: { gradients: Program; optimiser: Optimiser },
@@ -49,20 +52,31 @@ export class Learner<Batch> {
     private state: Arrays,
   ) {}
 
-  static async create<Batch>(
+  static create<Batch>(
     base: StoredModel,
     objective: Objective<Batch>,
     options: LearnerOptions,
-    rivalStart: Arrays = {},
+    rivalStart?: Arrays,
   ): Promise<Learner<Batch>> {
+    return Learner.of(generators, base, objective, options, rivalStart);
+  }
+
+  static async of<Batch, Config, Net>(
+    family: Family<Config, Net>,
+    base: StoredModel<Config>,
+    objective: Objective<Batch, Net>,
+    options: LearnerOptions,
+    rivalStart: Arrays = {},
+  ): Promise<Learner<Batch, Config>> {
     const { adapters, precision, seed } = options;
     const { network } = base.config;
-    const arrays = await inPrecision(base.weights, weightSpecs(network), adapters > 0 ? precision : 'fp32', options);
+    const specs = family.specs(network);
+    const arrays = await inPrecision(base.weights, specs, adapters > 0 ? precision : 'fp32', options);
     const weights: TrainedWeights = adapters > 0 ? new AdaptedWeights(arrays, adapters) : new FedWeights(precision);
     const dropout = new Dropout(options.dropout);
     const rival = new FedWeights('fp32');
 
-    const loss = objective.loss(networkOf(network, weights, dropout), rival);
+    const loss = objective.loss(family.network(network, weights, dropout), rival);
     const rivalLoss = objective.rivalLoss?.(rival);
     const groups = [slopesOf(loss, weights), ...(rivalLoss ? [slopesOf(rivalLoss, rival)] : [])];
     const slopes: Record<string, Tensor> = Object.assign({}, ...groups);
@@ -82,7 +96,16 @@ export class Learner<Batch> {
     const start = { ...(adapters > 0 ? startOf(weights, arrays) : arrays), ...startOf(rival, rivalStart) };
     // With all weights trained, the state replaces the base's.
     const kept = adapters > 0 ? base : { ...base, weights: {} };
-    return new Learner(kept, objective, options, dropout, programs, groups.map(Object.keys), initialState(start));
+    return new Learner(
+      kept,
+      specs,
+      objective,
+      options,
+      dropout,
+      programs,
+      groups.map(Object.keys),
+      initialState(start),
+    );
   }
 
   /** Takes step number `step` (from 1) and returns its loss, or NaN if the loss or a gradient is not finite. */
@@ -113,10 +136,9 @@ export class Learner<Batch> {
   }
 
   /** The model as it now stands, in fp32 and with any adapters merged. */
-  async model(): Promise<StoredModel> {
-    const { base, options } = this;
+  async model(): Promise<StoredModel<Config>> {
+    const { base, specs, options } = this;
     const state = await download(weightsIn(this.state));
-    const specs = weightSpecs(base.config.network);
     const weights = await inPrecision(options.adapters > 0 ? base.weights : state, specs, 'fp32', options);
     return {
       ...base,

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { readJsonLines } from '../bench/json-lines.ts';
+import type { Pair } from '../src/formats/pairs.ts';
+import { wordsOf } from '../src/text/words.ts';
+
+/** Sentences of these files measure the embedded weights, which never train on them. */
+const benchmarks = [
+  'quality/dev',
+  'quality/test',
+  'papers/quora/test-unseen',
+  'papers/quora/test-unseen-negatives',
+  'intents/banking77/test',
+  'intents/hwu64/test',
+  'judged/paws-test',
+  'judged/stsb-test',
+];
+
+const keyOf = (text: string): string => wordsOf(text).join(' ');
+
+/** Whether a pair shares no sentence with them. */
+export function unmeasured(data: string): (pair: Pair) => boolean {
+  const values = benchmarks
+    .flatMap((name) => readJsonLines<object>(join(data, `${name}.jsonl.gz`)))
+    .flatMap((row) => Object.values(row).flat());
+  const measured = new Set(values.filter((value) => typeof value === 'string').map(keyOf));
+  return ({ source, target }) => !measured.has(keyOf(source)) && !measured.has(keyOf(target));
+}
