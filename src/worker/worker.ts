@@ -5,7 +5,7 @@ import type { Stoppable } from '../decoding/decoder.ts';
 import { InputError } from '../errors.ts';
 import { loadParaphraser } from '../paraphrase/load.ts';
 import type { Paraphraser } from '../paraphrase/paraphraser.ts';
-import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions } from '../paraphrase/types.ts';
+import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions, ScoreOptions } from '../paraphrase/types.ts';
 
 let paraphraser: Paraphraser | undefined;
 
@@ -15,6 +15,8 @@ const methods = {
   },
   paraphrase: (texts: readonly Input[], options: ParaphraseOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).paraphrase(texts, options, signal),
+  score: (source: string, candidate: string, options: ScoreOptions, signal?: Stoppable) =>
+    (paraphraser as Paraphraser).score(source, candidate, options, signal),
   generate: (texts: readonly string[], options: GenerateOptions, signal?: Stoppable) =>
     (paraphraser as Paraphraser).generate(texts, options, signal),
   dispose: async (): Promise<void> => paraphraser?.dispose(),
