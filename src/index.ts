@@ -1,3 +1,13 @@
 export { InputError } from './errors.ts';
 export { type Abortable, load, type Model } from './library.ts';
-export type { GenerateOptions, Input, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './paraphrase/types.ts';
+export type {
+  GenerateOptions,
+  Input,
+  LoadOptions,
+  Paraphrase,
+  ParaphraseOptions,
+  Rejection,
+  Result,
+  Score,
+  ScoreOptions,
+} from './paraphrase/types.ts';

@@ -1,17 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { type Example, type Pair, readExamples } from '../../src/evaluation/index.ts';
+import type { Example, Pair } from '../../src/evaluation/index.ts';
+import { fileOf, readPart } from '../parts.ts';
 import type { Setting } from './settings.ts';
-
-function fileOf(data: string, corpus: string, part: string): string | undefined {
-  return ['jsonl', 'jsonl.gz'].map((ending) => join(data, corpus, `${part}.${ending}`)).find(existsSync);
-}
-
-export async function readPart(data: string, corpus: string, part: string): Promise<Example[]> {
-  const file = fileOf(data, corpus, part);
-  if (!file) throw new Error(`${join(data, corpus)} has no ${part}.jsonl. See docs/raw-text.md for how to make it.`);
-  return readExamples(file);
-}
 
 export async function trainingData(
   data: string,

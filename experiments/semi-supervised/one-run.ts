@@ -2,32 +2,22 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { hardware } from '../../bench/results.ts';
-import { readJson, writeJson } from '../../src/files.ts';
+import { writeJson } from '../../src/files.ts';
 import { loadModel, saveModel } from '../../src/model/folder.ts';
 import { trimModel } from '../../src/model/vocabulary.ts';
 import { loadParaphraser } from '../../src/paraphrase/load.ts';
-import { type Progress, type TrainOptions, train, type Validation } from '../../src/training/index.ts';
-import { readPart, testSets, trainingData } from './corpora.ts';
+import type { TrainOptions } from '../../src/training/index.ts';
+import { readPart } from '../parts.ts';
+import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
+import { testSets, trainingData } from './corpora.ts';
 import { continuesDual, pretrainedModel, type Setting, type Size } from './settings.ts';
 
 export interface Run extends Setting {
   seed: number;
 }
 
-export interface Place extends Pick<TrainOptions, 'device' | 'threads'> {
-  data: string;
-  /** Holds the models and the records. */
-  work: string;
-  /** The GPU's name, for the record. */
-  gpu?: string;
-}
-
-export interface RunRecord {
-  minutes: number;
-  hardware: string;
+export interface RunRecord extends Training {
   unlabelled: number;
-  history: Validation[];
   /** Each test source with its output. */
   outputs: [string, string][];
 }
@@ -36,7 +26,6 @@ export function nameOf({ corpus, start, labelled, unlabelled, method, seed }: Ru
   return [corpus, start, labelled, method, ...(unlabelled ? [unlabelled] : []), `seed${seed}`].join('_');
 }
 
-export const recordPath = (run: Run, work: string): string => join(work, `${nameOf(run)}.json`);
 const pretrainedFolder = (work: string): string => join(work, 'pretrained');
 export const dualOf = (run: Run): Run => ({ ...run, method: 'dual', unlabelled: 0 });
 
@@ -62,41 +51,21 @@ export async function preparePretrained(corpus: string, { data, work }: Place): 
   await saveModel(pretrainedFolder(work), await trimModel(await loadModel(pretrainedModel), texts));
 }
 
-/** Counts training time across interruptions, in a file of its own. */
-async function stopwatch(path: string): Promise<() => Promise<number>> {
-  const started = Date.now() - (existsSync(path) ? 60_000 * Number(await readJson(path)) : 0);
-  return async () => {
-    const minutes = (Date.now() - started) / 60_000;
-    await writeJson(path, minutes);
-    return minutes;
-  };
-}
-
-export async function carryOut(run: Run, size: Size, { data, work, gpu, device, threads }: Place): Promise<void> {
-  const out = join(work, nameOf(run));
+export async function carryOut(run: Run, size: Size, place: Place): Promise<void> {
+  const { data, work, threads } = place;
   const { pairs, valid, raw } = await trainingData(data, run, size.validRows);
-  const lap = await stopwatch(`${out}.minutes`);
-  let lastLap: Promise<unknown> = Promise.resolve();
-  const onProgress = ({ stage, step, steps, loss }: Progress): void => {
-    if (step % 100 > 0) return;
-    lastLap = lastLap.then(lap);
-    console.error(`${nameOf(run)}: ${stage} step ${step} of ${steps}, loss ${loss.toFixed(3)}`);
-  };
-  const recipe = { ...size.common(run), ...recipeOf(run, size, work, raw) };
-  const { history } = await train({ seed: run.seed, ...recipe, pairs, valid, out, device, threads, onProgress });
-  const minutes = await lastLap.then(lap);
+  const recipe = { seed: run.seed, ...size.common(run), ...recipeOf(run, size, work, raw) };
+  const training = await timedTraining(nameOf(run), { ...recipe, pairs, valid }, place);
 
   const tests = await testSets(data, run.corpus);
   const sources = [...new Set(tests.flatMap(([, examples]) => examples.map(({ source }) => source)))];
-  const model = await loadParaphraser({ model: out, threads });
+  const model = await loadParaphraser({ model: join(work, nameOf(run)), threads });
   const outputs = await model.generate(sources, { strategy: 'greedy' });
   await model.dispose();
   const record: RunRecord = {
-    minutes,
-    hardware: gpu ? `${gpu} by ${device}; ${hardware()}` : hardware(),
+    ...training,
     unlabelled: raw.length,
-    history,
     outputs: sources.map((source, row) => [source, outputs[row][0]]),
   };
-  await writeJson(recordPath(run, work), record);
+  await writeJson(recordPath(nameOf(run), work), record);
 }

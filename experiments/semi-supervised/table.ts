@@ -5,8 +5,9 @@ import { rounded } from '../../bench/figures.ts';
 import { baselineOutputs, type EvaluateOptions, type Example, evaluate } from '../../src/evaluation/index.ts';
 import { readJson } from '../../src/files.ts';
 import { mean } from '../../src/metrics/arithmetic.ts';
+import { type Place, recordPath } from '../runner.ts';
 import { testSets } from './corpora.ts';
-import { type Place, type RunRecord, recordPath } from './one-run.ts';
+import { nameOf, type RunRecord } from './one-run.ts';
 import { continuesDual, type Method, type Setting, type Size } from './settings.ts';
 
 export interface Row extends Partial<Omit<Setting, 'method'>> {
@@ -17,7 +18,7 @@ export interface Row extends Partial<Omit<Setting, 'method'>> {
 }
 
 async function recordsOf(setting: Setting, { seeds }: Size, work: string): Promise<RunRecord[] | undefined> {
-  const paths = seeds.map((seed) => recordPath({ ...setting, seed }, work));
+  const paths = seeds.map((seed) => recordPath(nameOf({ ...setting, seed }), work));
   return paths.every(existsSync) ? ((await Promise.all(paths.map(readJson))) as RunRecord[]) : undefined;
 }
 

@@ -6,6 +6,7 @@ import { evaluateCommand } from './evaluate.ts';
 import { withRuntimeOptions } from './options.ts';
 import { paraphraseCommand } from './paraphrase.ts';
 import { quantiseCommand } from './quantise.ts';
+import { scoreCommand } from './score.ts';
 import { splitCommand } from './split.ts';
 import { trainCommand } from './train.ts';
 
@@ -17,7 +18,7 @@ const program = new Command('otherwords')
   .configureOutput({ outputError: (message, write) => write(`${message.trim().replaceAll('\n', ' ')}\n`) })
   .exitOverride();
 
-const runningAModel = [paraphraseCommand(), trainCommand(), evaluateCommand()].map(withRuntimeOptions);
+const runningAModel = [paraphraseCommand(), scoreCommand(), trainCommand(), evaluateCommand()].map(withRuntimeOptions);
 for (const command of [...runningAModel, splitCommand(), quantiseCommand()]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command.name() === 'paraphrase' });
 }

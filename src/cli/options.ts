@@ -20,6 +20,23 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
+export function withScoreOptions(command: Command): Command {
+  return command
+    .option('--keep <string>', 'a string that must come through unchanged; may be repeated', repeated)
+    .option('--min-meaning <0..1>', 'the least meaning that a paraphrase may score (default: 0.7)', decimal)
+    .option('--model <model>', 'a model folder or a Hugging Face id (default: the embedded model)');
+}
+
+export function withParaphraseOptions(command: Command): Command {
+  return withScoreOptions(
+    command
+      .option('-n <count>', 'paraphrases for each text (default: 5)', wholeNumber(1))
+      .option('--seed <number>', 'the same seed gives the same result (default: 0)', wholeNumber(0))
+      .option('--syntax <same|different>', "only paraphrases with, or without, the sentence's structure")
+      .option('--words <same|different>', 'only paraphrases that share, or do not share, most of its words'),
+  );
+}
+
 /** Adds the options of every command that runs a model. */
 export function withRuntimeOptions(command: Command): Command {
   return command

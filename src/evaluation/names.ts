@@ -15,3 +15,4 @@ export type Decoding = (typeof DECODINGS)[number];
 export const YU_TOKENIZER = 'google-bert/bert-base-uncased';
 export const DEFAULT_ALPHA = 0.8;
 export const PARK_OUTPUTS = 8;
+export const PARK_BEAMS = 10;

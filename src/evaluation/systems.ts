@@ -1,8 +1,7 @@
 import { seededRandom, shuffled } from '../random.ts';
-import type { Baseline, Decoding } from './names.ts';
+import { type Baseline, type Decoding, PARK_BEAMS } from './names.ts';
 import { checkOutputCount, type Example } from './segments.ts';
 
-const PARK_BEAMS = 10;
 /** Sources between reports of progress: enough to batch them well by length. */
 const CHUNK = 2000;
 

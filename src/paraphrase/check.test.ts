@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { keepsTheFacts } from './check.ts';
+import { brokenRule } from './check.ts';
 
 it.each([
   ['Ship order QX-71 by Friday.', 'By Friday, send order QX-71.'],
@@ -8,8 +8,12 @@ it.each([
   ['Call Ana today.', 'Ana needs a call today.'],
   ["I won't sign.", 'I will not sign.'],
   ['我有3只猫。', '猫我养了3只。'],
+  ['Tell me the time.', 'What time is it?'],
+  ['Shut the gate.', 'Could you shut the gate?'],
+  ['i cant log in', 'i am unable to log in'],
+  ['WHERE IS MY BAG', 'WHAT BECAME OF MY LUGGAGE'],
 ])('accepts %s → %s', (source, candidate) => {
-  expect(keepsTheFacts(source, candidate, [])).toBe(true);
+  expect(brokenRule(source, candidate)).toBeUndefined();
 });
 
 it.each([
@@ -25,14 +29,21 @@ it.each([
   ['I disapprove of it.', 'I approve of it.'],
   ["I won't sign.", 'I will sign.'],
   ['I will sign.', 'I will never sign.'],
+  ['wake me at six on friday', 'wake me at seven on friday'],
+  ['Come tomorrow.', 'Come today.'],
+  ['Go to Baker Street.', 'Go to the Street of Baker.'],
+  ['Is the gate shut?', 'The gate is closed.'],
+  ['The gate is shut.', 'Is the gate closed?'],
+  ['Hi {guest}.', 'Hello {Guest}.'],
   ['The gate is locked.', 'The gate is locked locked.'],
   ['The gate is locked.', 'The gate is shut and the gate is locked.'],
 ])('rejects %s → %s', (source, candidate) => {
-  expect(keepsTheFacts(source, candidate, [])).toBe(false);
+  expect(brokenRule(source, candidate)).toMatch(/^It /);
 });
 
 it('holds kept strings to their count, where the source has them', () => {
-  expect(keepsTheFacts('Renew my gold plan.', 'Extend my gold plan.', ['gold plan', 'refund'])).toBe(true);
-  expect(keepsTheFacts('Renew my gold plan.', 'Renew my Gold plan.', ['gold plan'])).toBe(false);
-  expect(keepsTheFacts('Renew my plan.', 'Renew the plan, my plan.', ['plan'])).toBe(false);
+  expect(brokenRule('Renew my gold plan.', 'Extend my gold plan.', ['gold plan', 'refund'])).toBeUndefined();
+  expect(brokenRule('Renew my gold plan.', 'Renew my Gold plan.', ['gold plan'])).toContain('does not keep');
+  expect(brokenRule('Renew my plan.', 'Renew my planner.', ['plan'])).toContain('does not keep');
+  expect(brokenRule('Renew my plan.', 'Renew the plan, my plan.', ['plan'])).toContain('does not keep');
 });

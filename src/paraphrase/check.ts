@@ -1,31 +1,55 @@
-// Rules that a candidate must pass whatever the model thinks of it.
+// Rules that a candidate must pass whatever a model thinks of it.
 
-import { wordsOf } from '../text/words.ts';
+import { occurrences, opaqueSpansOf } from '../text/spans.ts';
+import { isAsked, quietened } from '../text/style.ts';
+import { plain, wordsOf } from '../text/words.ts';
 
-/** Anything with a digit in it, and addresses: QX-71, $1,204.50, 14%, ana@example.com. */
-const literal = /\S*(?:\p{Nd}|@\w|:\/\/)\S*/gu;
-/** A capital that does not merely start a sentence: Tartu, NASA, iPad. */
-const name = /(?<=[\p{L}\p{N},] )\p{Lu}[\p{L}\p{M}]+|(?<!\p{L})\p{L}+\p{Lu}\p{L}*/gu;
-const negation = /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable)$/;
+/** Anything with a digit in it: $1,204.50, 14%, 05:40. */
+const numeral = /(?<!\S)(?=\S*\p{Nd})\S+/gu;
+/** Numbers and dates in words. "One", "second", "May" and "March" mean too much else. */
+const counted = new Set(
+  `zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+  nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion third fourth fifth sixth
+  seventh eighth ninth tenth monday tuesday wednesday thursday friday saturday sunday january february april june july
+  august september october november december today tonight tomorrow yesterday noon midnight pm`.split(/\s+/),
+);
+/** Capitals that do not merely start a sentence: Tartu, Baker Street, NASA, iPad. */
+const name =
+  /(?<=\S ["'(]?)(?<![.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}]*)*|(?<!\p{L})\p{L}+\p{Lu}\p{L}*/gu;
+const negation =
+  /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)nt)$/;
+const politeRequest = /^(?:please,? )?(?:can|could|would|will|may|shall) (?:you|i|we)\b/i;
+const requestToTell = /^(?:please,? )?(?:tell|show|give|list|find|check|explain|let me know)\b|\b(?:to know|wonder)/i;
 
-function literalsOf(text: string): string {
+const sameItems = (a: readonly string[], b: readonly string[]): boolean =>
+  a.toSorted().join('\0') === b.toSorted().join('\0');
+
+function numbersOf(text: string): string[] {
   // In scripts without spaces, the letters around a number are not part of it.
   const spaced = text.replace(/[\p{Lo}。，、？！]/gu, ' ');
-  return (spaced.match(literal) ?? [])
-    .map((found) => found.replace(/^["'(]+|["').,;:!?]+$/g, ''))
-    .sort()
-    .join(' ');
+  const numerals = (spaced.match(numeral) ?? []).map((found) =>
+    found.replace(/^["'(]+|(?<!["').,;:!?])["').,;:!?]+$/g, ''),
+  );
+  return [...numerals, ...wordsOf(text).filter((word) => counted.has(word))];
 }
 
-const namesOf = (text: string): string[] => text.match(name) ?? [];
+const namesOf = (text: string): string[] => quietened(text).match(name) ?? [];
+
+/** How often `part` occurs, and how often as whole words. */
+function countsOf(text: string, part: string): string {
+  const found = occurrences(text, part);
+  const isLetter = (at: number): boolean => /[\p{LC}\p{N}]/u.test(text[at] ?? '');
+  const isWhole = (start: number, end: number): boolean =>
+    !(isLetter(start - 1) && isLetter(start)) && !(isLetter(end - 1) && isLetter(end));
+  return `${found.length} ${found.filter((range) => isWhole(...range)).length}`;
+}
 
 /** The source's names are spelt as they were, and the candidate brings none of its own. */
 function keepsNames(source: string, candidate: string): boolean {
-  const written = new Set(candidate.match(/[\p{L}\p{M}]+/gu));
-  const known = source.toLowerCase();
+  const known = new Set(wordsOf(source.replace(/'/g, ' ')));
   return (
-    namesOf(source).every((found) => written.has(found)) &&
-    namesOf(candidate).every((found) => known.includes(found.toLowerCase()))
+    namesOf(source).every((found) => !countsOf(candidate, found).endsWith(' 0')) &&
+    wordsOf(namesOf(candidate).join(' ')).every((found) => known.has(found))
   );
 }
 
@@ -38,9 +62,7 @@ function losesPrefix(text: string, other: string): boolean {
   });
 }
 
-function isNegated(text: string): boolean {
-  return /n['’]t\b/i.test(text) || wordsOf(text).some((word) => negation.test(word));
-}
+const isNegated = (text: string): boolean => /n't\b/i.test(text) || wordsOf(text).some((word) => negation.test(word));
 
 /** How often the most repeated pair of neighbouring words occurs. */
 function repetition(text: string): number {
@@ -53,15 +75,29 @@ function repetition(text: string): number {
   return Math.max(1, ...counts.values());
 }
 
-export function keepsTheFacts(source: string, candidate: string, keep: readonly string[]): boolean {
-  const occurrences = (text: string, kept: string): number => text.split(kept).length - 1;
-  return (
-    keep.every((kept) => !source.includes(kept) || occurrences(candidate, kept) === occurrences(source, kept)) &&
-    literalsOf(candidate) === literalsOf(source) &&
-    keepsNames(source, candidate) &&
-    !losesPrefix(source, candidate) &&
-    !losesPrefix(candidate, source) &&
-    isNegated(candidate) === isNegated(source) &&
-    repetition(candidate) <= repetition(source)
-  );
+/** A command may become a question, as "Tell me the time." does "What time is it?". */
+function keepsMood(source: string, candidate: string): boolean {
+  if (isAsked(source)) return isAsked(candidate);
+  return !isAsked(candidate) || politeRequest.test(candidate) || requestToTell.test(source);
+}
+
+/** On texts with plain quotes and spaces. Each reason completes "It …". */
+const rules: Record<string, (source: string, candidate: string) => boolean> = {
+  'changes a number or a date': (source, candidate) => sameItems(numbersOf(source), numbersOf(candidate)),
+  'changes or adds a name': keepsNames,
+  'adds or loses a negation': (source, candidate) =>
+    isNegated(source) === isNegated(candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
+  'turns a question into a statement, or the reverse': keepsMood,
+  'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),
+};
+
+/** Why the candidate cannot be a paraphrase, if a rule says so. */
+export function brokenRule(source: string, candidate: string, keep: readonly string[] = []): string | undefined {
+  const lost = keep.find((kept) => source.includes(kept) && countsOf(candidate, kept) !== countsOf(source, kept));
+  if (lost !== undefined) return `It does not keep ${JSON.stringify(lost)}.`;
+  if (!sameItems(opaqueSpansOf(source), opaqueSpansOf(candidate)))
+    return 'It changes an address, a code, a quotation or markup.';
+  const texts = [plain(source), plain(candidate)] as const;
+  const broken = Object.keys(rules).find((reason) => !rules[reason](...texts));
+  return broken && `It ${broken}.`;
 }

@@ -15,8 +15,7 @@ import {
   seedOption,
   wholeBetween,
 } from '../options.ts';
-import type { GuideRequest } from '../text/guide.ts';
-import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions } from './types.ts';
+import type { GenerateOptions, Input, LoadOptions, ParaphraseOptions, ScoreOptions } from './types.ts';
 
 const count = wholeBetween(1, 50);
 
@@ -25,13 +24,15 @@ const guideRequest = { syntax: likeness, words: likeness };
 
 const loadSchema = z.partial(z.strictObject({ model: z.string(), precision: precisionOption, ...runtimeOptions }));
 
-const paraphraseSchema = z.partial(
-  z.strictObject({
-    ...guideRequest,
-    n: count,
-    seed: seedOption,
-    keep: z.array(z.string().check(z.regex(/\S/, 'more than spaces'))),
-  }),
+const scoring = {
+  keep: z.array(z.string().check(z.regex(/\S/, 'more than spaces'))),
+  minMeaning: decimalBetween(0, 1),
+};
+
+export const scoreSchema = z.partial(z.strictObject(scoring));
+
+export const paraphraseSchema = z.partial(
+  z.strictObject({ ...guideRequest, ...scoring, n: count, seed: seedOption, explain: z.boolean() }),
 );
 
 const generateSchema = z.partial(
@@ -50,11 +51,18 @@ export function loadOptions(options: LoadOptions): LoadOptions {
   return checked(loadSchema, options);
 }
 
+type WithDefaults<Options, Names extends keyof Options> = Options & Required<Pick<Options, Names>>;
+
+export function scoreOptions(options: ScoreOptions): WithDefaults<ScoreOptions, 'keep'> {
+  const { keep = [], minMeaning } = checked(scoreSchema, options);
+  return { keep: keep.map((kept) => kept.trim()), minMeaning };
+}
+
 export function paraphraseOptions(
   options: ParaphraseOptions,
-): ParaphraseOptions & Required<Omit<ParaphraseOptions, keyof GuideRequest>> {
-  const { n = 5, seed = 0, keep = [], syntax, words } = checked(paraphraseSchema, options);
-  return { n, seed, keep, syntax, words };
+): WithDefaults<ParaphraseOptions, 'n' | 'seed' | 'keep' | 'explain'> {
+  const { n = 5, seed = 0, explain = false, syntax, words, ...rest } = checked(paraphraseSchema, options);
+  return { n, seed, explain, syntax, words, ...scoreOptions(rest) };
 }
 
 /** Undefined for the other strategies. */
@@ -90,7 +98,7 @@ export function inputsOf(inputs: readonly Input[]): { text: string; keep: readon
   return inputs.map((input) => {
     const { text, keep = [] } = typeof input === 'object' && input ? input : { text: input };
     checkTexts([text]);
-    return { text, keep: paraphraseOptions({ keep }).keep };
+    return { text, keep: scoreOptions({ keep }).keep };
   });
 }
 

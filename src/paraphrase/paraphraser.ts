@@ -1,205 +1,202 @@
-// The pipeline on one loaded model: generate → check → score → select. It runs on the thread that calls it.
+// The pipeline: split → protect → generate → check → select → restore. It runs on the thread that calls it.
 
-import { Decoder, type Output, type Stoppable } from '../decoding/decoder.ts';
-import type { Strategy } from '../decoding/hypothesis.ts';
+import type { DecoderOptions, Stoppable } from '../decoding/decoder.ts';
 import { samplingGroups } from '../decoding/sampling.ts';
-import { diverseSets } from '../decoding/sets.ts';
 import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
-import { type ModelFiles, readModel } from '../model/read.ts';
-import type { ModelConfig } from '../model/stored-model.ts';
-import { maxTokens } from '../networks/transformer-config.ts';
+import { type ModelFiles, readCritic, readModel } from '../model/read.ts';
 import { seededRandom } from '../random.ts';
-import { type Guide, guidesFor, noGuide } from '../text/guide.ts';
+import { guidesFor, noGuide } from '../text/guide.ts';
+import { type Part, splitText } from '../text/split.ts';
+import { tidy } from '../text/style.ts';
 import type { TemplatePredictor } from '../text/template.ts';
-import { Tokeniser } from '../text/tokeniser.ts';
-import { plain, wordDistance, wordsOf } from '../text/words.ts';
-import { keepsTheFacts } from './check.ts';
-import { checkTexts, inputsOf, paraphraseOptions, setOptions, strategiesFor } from './options.ts';
+import { realDifference } from '../text/words.ts';
+import { assemble, type Outcome, overall } from './assemble.ts';
+import { Critic } from './critic.ts';
+import { Judge } from './judge.ts';
+import { checkTexts, inputsOf, paraphraseOptions, scoreOptions } from './options.ts';
+import { Pool } from './pool.ts';
 import { requestCheck } from './request.ts';
-import { select } from './select.ts';
-import type { GenerateOptions, Input, LoadOptions, Paraphrase, ParaphraseOptions, Result } from './types.ts';
+import { Sentence } from './sentence.ts';
+import type { GenerateOptions, Input, ParaphraseOptions, Result, Score, ScoreOptions } from './types.ts';
+import { mostCharacters, tooLong, Writer } from './writer.ts';
 
-/** One round of sampling each. A text goes on to the next only while it has too few candidates. */
-const temperatures = [1, 1.3, 1.6];
-/** Tokens far less likely than the best one mostly spell words that do not exist. */
-const leastShare = 0.05;
-const leastMeaning = 0.25;
-/** No token is this long, so a longer text is refused without tokenising it. */
-const mostCharacters = 32 * maxTokens;
-
-/** Where the weights come from. Each is read only when it is needed. */
+/** Where the weights come from. */
 export interface Sources {
   model: ModelFiles;
   critic: ModelFiles;
+  /** Called only if `syntax` is asked for. */
   templates(): Promise<TemplatePredictor>;
 }
 
-interface Job {
-  keep: readonly string[];
-  text: string;
-  tokens: number[];
-  /** The words of the source and of each candidate so far, so that none is offered twice. */
-  seen: Set<string>;
-  accepted: Paraphrase[];
-  refusal?: string;
-}
+type Options = ReturnType<typeof paraphraseOptions>;
 
-const rounded = (score: number): number => Math.round(score * 1000) / 1000;
+/** A sentence goes on to the next round only while it has too few paraphrases. */
+const rounds = JSON.parse(
+  process.env.ROUNDS ??
+    '[{"temperature":1,"staleShare":0.5},{"temperature":1.3,"staleShare":0.5},{"temperature":1.6,"staleShare":0.5}]',
+);
+/** Tokens far less likely than the best one mostly spell words that do not exist. */
+const minShare = 0.05;
+/** About forty pages. */
+export const mostTextCharacters = 100_000;
+const textTooLong = `The text is longer than the limit of ${mostTextCharacters.toLocaleString('en')} characters.`;
 
-/** Gives kept strings back the quotes and spaces that they were given with. */
-function respelt(text: string, keep: readonly string[]): string {
-  return keep.reduce((result, kept) => result.split(plain(kept)).join(kept.trim()), text);
-}
+/** Spaces around a single line are no layout. */
+const partsOf = (text: string, keep: readonly string[]): Promise<Part[]> =>
+  splitText(text.trim().includes('\n') ? text : text.trim(), keep);
+const sentencesIn = (parts: readonly Part[]): string[] =>
+  parts.flatMap(({ text, isSentence }) => (isSentence ? [text] : []));
 
 export class Paraphraser {
   private templates?: Promise<TemplatePredictor>;
 
   private constructor(
-    private readonly tokeniser: Tokeniser,
-    private readonly decoder: Decoder,
-    private readonly config: ModelConfig,
+    private readonly writer: Writer,
+    private readonly judge: Judge,
     private readonly sources: Sources,
   ) {}
 
-  static async open(sources: Sources, options: Omit<LoadOptions, 'model'>): Promise<Paraphraser> {
+  static async open(sources: Sources, options: DecoderOptions): Promise<Paraphraser> {
+    // One at a time, and freed once the runtime has its own copies, which keeps the peak of memory low.
     const model = await readModel(sources.model);
-    const tokeniser = new Tokeniser(model.tokeniser);
-    const decoder = await Decoder.create(model, (token) => tokeniser.isText(token), options);
-    // The runtime has its own copies now.
+    const writer = await Writer.create(model, options);
     free(Object.values(model.weights));
-    return new Paraphraser(tokeniser, decoder, model.config, sources);
+    const stored = await readCritic(sources.critic);
+    const critic = await Critic.create(stored, options);
+    free(Object.values(stored.weights));
+    return new Paraphraser(writer, new Judge(critic, writer), sources);
   }
 
-  async paraphrase(given: readonly Input[], options: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
-    const inputs = inputsOf(given);
-    const { n, seed, keep, ...request } = paraphraseOptions(options);
-    const guides = this.config.network.steering?.guide ? guidesFor(request) : [noGuide];
-    const isAsked = await requestCheck(request, () => {
+  async paraphrase(given: readonly Input[], wanted: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
+    const [inputs, options] = [inputsOf(given), paraphraseOptions(wanted)];
+    const faultOfKind = await requestCheck(options, () => {
       this.templates ??= this.sources.templates();
       return this.templates;
     });
-    const isAcceptable = (job: Job, text: string): boolean =>
-      keepsTheFacts(job.text, text, job.keep.map(plain)) && isAsked(job.text, text);
-    const jobs = inputs.map((input) => ({ ...this.jobFor(input.text), keep: [...keep, ...input.keep] }));
-    for (const [round, temperature] of temperatures.entries()) {
-      const short = jobs.filter(({ refusal, accepted }) => !refusal && accepted.length < n);
-      const roundSeed = seededRandom(seed, round)();
-      const strategies = samplingGroups({
-        samples: Math.ceil(Math.max(8, 2 * n + 2) / guides.length),
-        seed: roundSeed,
-        temperature,
-        topK: 10,
-        minShare: leastShare,
-      });
-      const outputs = await this.decode(
-        short.map(({ tokens }) => tokens),
-        strategies,
-        guides,
-        signal,
-      );
-      await this.judge(short, outputs, isAcceptable, signal);
-    }
-    const faults = `repeated a wording${request.syntax || request.words ? ', were not of the kind asked for' : ''}`;
-    return jobs.map(({ accepted, refusal, keep }, index) => {
-      const paraphrases = select(accepted, n).map((chosen) => ({ ...chosen, text: respelt(chosen.text, keep) }));
-      const shortfall =
-        refusal ?? `Found ${paraphrases.length} of ${n}: the other attempts ${faults} or risked the meaning.`;
-      return { source: inputs[index].text, paraphrases, ...(paraphrases.length < n && { shortfall }) };
-    });
-  }
-
-  /** The decoder's own outputs, unchecked. */
-  async generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
-    checkTexts(texts);
-    const asSets = setOptions(options, this.config);
-    const strategies = asSets ? [] : strategiesFor(options);
-    const sources = texts.map((text) => {
-      const tokens = this.encode(text);
-      if (!tokens)
-        throw new InputError(
-          `${JSON.stringify(`${text.slice(0, 60)}…`)} is longer than the limit of ${maxTokens} tokens.`,
-        );
-      return tokens;
-    });
-    const outputs = asSets
-      ? await diverseSets(this.decoder, this.config, sources, asSets, signal)
-      : await this.decode(sources, strategies, [noGuide], signal);
-    return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
-  }
-
-  dispose(): Promise<void> {
-    return this.decoder.release();
-  }
-
-  private async decode(
-    sources: number[][],
-    strategies: Strategy[],
-    guides: readonly Guide[],
-    signal?: Stoppable,
-  ): Promise<Output[][]> {
-    const jobs = sources.flatMap((source) => guides.map((guide) => ({ source, control: { guide } })));
-    const outputs: Output[][] = sources.map(() => []);
-    for (const strategy of strategies) {
-      for (const [job, more] of (await this.decoder.steer(jobs, strategy, signal)).entries())
-        outputs[Math.floor(job / guides.length)].push(...more);
-    }
-    return outputs;
-  }
-
-  /** Undefined if the text is too long. */
-  private encode(text: string): number[] | undefined {
-    const tokens = text.length <= mostCharacters ? [...this.tokeniser.encode(text), this.config.endToken] : undefined;
-    return tokens && tokens.length <= maxTokens ? tokens : undefined;
-  }
-
-  private textOf({ tokens }: Output): string {
-    return this.tokeniser.decode(tokens.filter((token) => token !== this.config.endToken));
-  }
-
-  private jobFor(given: string): Omit<Job, 'keep'> {
-    const text = plain(given);
-    const tokens = this.encode(given);
-    const refused = (refusal: string): Omit<Job, 'keep'> => ({
-      text,
-      tokens: [],
-      seen: new Set(),
-      accepted: [],
-      refusal,
-    });
-    if (!tokens)
-      return refused(`The text is longer than the limit of ${maxTokens} tokens. Give one sentence at a time.`);
-    if (!/\p{L}/u.test(text)) return refused('The text has no words to paraphrase.');
-    if (!this.tokeniser.spells(tokens)) return refused('The text has characters that this model cannot write.');
-    return { text, tokens, seen: new Set([wordsOf(text).join(' ')]), accepted: [] };
-  }
-
-  /** Adds to each job those of its outputs that are new, pass the rules and lead back to the source. */
-  private async judge(
-    jobs: Job[],
-    outputs: Output[][],
-    isAcceptable: (job: Job, text: string) => boolean,
-    signal?: Stoppable,
-  ): Promise<void> {
-    const candidates = jobs.flatMap((job, index) =>
-      outputs[index].flatMap((output) => {
-        const text = this.textOf(output);
-        const words = wordsOf(text);
-        const ended = output.tokens.at(-1) === this.config.endToken;
-        if (!ended || words.length === 0 || job.seen.has(words.join(' ')) || !isAcceptable(job, plain(text))) return [];
-        job.seen.add(words.join(' '));
-        return [{ job, output, text, words }];
+    const attemptAt = (text: string, keep: readonly string[]): Pool | string => {
+      const sentence = this.sentenceOf(text, keep);
+      if (typeof sentence === 'string') return sentence;
+      return new Pool(sentence, options.n, (candidate) => sentence.faultIn(candidate) ?? faultOfKind(text, candidate));
+    };
+    const jobs = await Promise.all(
+      inputs.map(async ({ text, keep: own }) => {
+        const keep = [...options.keep, ...own];
+        const parts = text.length <= mostTextCharacters ? await partsOf(text, keep) : undefined;
+        const sentences = new Set(sentencesIn(parts ?? []));
+        return { text, parts, attempts: new Map([...sentences].map((one) => [one, attemptAt(one, keep)])) };
       }),
     );
-    const backwards = await this.decoder.score(
-      candidates.map(({ job, output }) => ({ source: output.tokens, target: job.tokens })),
-      signal,
+    const pools = jobs.flatMap(({ attempts }) => [...attempts.values()].filter((attempt) => attempt instanceof Pool));
+    await this.fill(pools, options, signal);
+
+    return jobs.map(({ text, parts, attempts }) => {
+      if (!parts) return { source: text, paraphrases: [], shortfall: textTooLong };
+      const outcomes = new Map(Array.from(attempts, ([sentence, attempt]) => [sentence, outcomeOf(attempt)]));
+      return { source: text, ...assemble(parts, (sentence) => outcomes.get(sentence) as Outcome, options) };
+    });
+  }
+
+  /** Texts with as many sentences as each other are judged sentence by sentence, as `paraphrase` judges them. */
+  async score(source: string, candidate: string, wanted: ScoreOptions = {}, signal?: Stoppable): Promise<Score> {
+    checkTexts([source, candidate]);
+    const { keep, minMeaning } = scoreOptions(wanted);
+    if (source.trim() === '' || candidate.trim() === '') throw new InputError('Neither text may be empty.');
+    if (Math.max(source.length, candidate.length) > mostTextCharacters) throw new InputError(textTooLong);
+    const split = await Promise.all([source, candidate].map((text) => partsOf(text, keep)));
+    const layouts = split.map((parts) =>
+      parts.map(({ text, isSentence }) => (isSentence ? '\0' : text.trim())).join(''),
     );
-    for (const [index, { job, output, text, words }] of candidates.entries()) {
-      // The forward probability falls with what a candidate adds, and the backward one with what it drops.
-      const meaning = rounded(Math.exp((output.meanLogProbability + backwards[index]) / 2));
-      if (meaning >= leastMeaning)
-        job.accepted.push({ text, meaning, novelty: rounded(wordDistance(wordsOf(job.text), words)) });
+    const isAligned = layouts[0] === layouts[1] && layouts[0].includes('\0');
+    const [sources, candidates] = isAligned ? split.map(sentencesIn) : [[source.trim()], [candidate.trim()]];
+
+    const changed = [...sources.keys()].filter((row) => sources[row] !== candidates[row]);
+    const cases = changed.map((row) => {
+      if (!this.writer.fits(sources[row]) || !this.writer.fits(candidates[row]))
+        throw new InputError(`A sentence ${tooLong}.`);
+      return {
+        sentence: new Sentence(sources[row], keep, (text) => this.writer.canSpell(text)),
+        candidate: candidates[row],
+      };
+    });
+    const verdicts = await this.judge.verdicts(cases, minMeaning, signal);
+    const scores = sources.map(() => ({ meaning: 1, novelty: 0 }));
+    const reasons = cases.map(({ sentence, candidate: text }, index) => {
+      scores[changed[index]] = { meaning: verdicts[index].meaning, novelty: sentence.noveltyOf(text) };
+      const refusal = this.refusalOf(sentence);
+      return refusal ? `The source ${refusal}.` : (sentence.faultIn(text) ?? verdicts[index].reason);
+    });
+    const reason = cases.length === 0 ? 'It has the words of the source.' : reasons.find(Boolean);
+    return { ...overall(sources, scores), accepted: !reason, ...(reason && { reason }) };
+  }
+
+  generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
+    return this.writer.generate(texts, options, signal);
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.writer.release(), this.judge.release()]);
+  }
+
+  /** Or why it cannot be paraphrased. */
+  private sentenceOf(text: string, keep: readonly string[]): Sentence | string {
+    if (text.length > mostCharacters) return tooLong;
+    const sentence = new Sentence(text, keep, (part) => this.writer.canSpell(part));
+    return this.refusalOf(sentence) ?? sentence;
+  }
+
+  private refusalOf(sentence: Sentence): string | undefined {
+    if (!this.writer.fits(this.promptFor(sentence))) return tooLong;
+    if (!/\p{L}/u.test(sentence.freeText)) return 'has no words that this model can reword';
+    if (!this.writer.canSpell(sentence.readable())) return 'has characters that this model cannot write';
+    if (this.writer.config.englishOnly && !this.judge.isEnglish(sentence)) return 'does not look like English';
+    return undefined;
+  }
+
+  /** Any other model may have learnt from text that is not tidy. */
+  private promptFor(sentence: Sentence): string {
+    return this.writer.config.englishOnly ? tidy(sentence.readable()) : sentence.readable();
+  }
+
+  private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {
+    const guides = this.writer.config.network.steering?.guide ? guidesFor(options) : [noGuide];
+    const samples = Math.ceil(Math.max(8, 2 * options.n + Number(process.env.EXTRA ?? 2)) / guides.length);
+    for (const [round, manner] of rounds.entries()) {
+      const short = pools.filter(({ missing }) => missing > 0);
+      const strategies = samplingGroups({
+        samples,
+        seed: seededRandom(options.seed, round)(),
+        topK: 10,
+        minShare,
+        ...manner,
+      });
+      const prompts = short.map(({ sentence }) => this.promptFor(sentence));
+      for (const [row, outputs] of (await this.writer.write(prompts, strategies, guides, signal)).entries())
+        for (const { text, fluency } of outputs) short[row].offer(text, fluency);
+      await this.judgeAll(short, realDifference, options, signal);
+    }
+    // A small change is better than none.
+    await this.judgeAll(pools, Number.MIN_VALUE, options, signal);
+  }
+
+  private async judgeAll(
+    pools: readonly Pool[],
+    leastDistance: number,
+    options: Options,
+    signal?: Stoppable,
+  ): Promise<void> {
+    for (;;) {
+      const due = pools.flatMap((pool) => pool.toJudge(leastDistance).map((candidate) => ({ pool, candidate })));
+      if (due.length === 0) return;
+      const cases = due.map(({ pool, candidate }) => ({ sentence: pool.sentence, candidate: candidate.text }));
+      for (const [row, verdict] of (await this.judge.verdicts(cases, options.minMeaning, signal)).entries())
+        due[row].pool.settle(due[row].candidate, verdict);
     }
   }
+}
+
+function outcomeOf(attempt: Pool | string): Outcome {
+  return typeof attempt === 'string'
+    ? { paraphrases: [], rejected: [], refusal: attempt }
+    : { paraphrases: attempt.paraphrases(), rejected: attempt.rejected };
 }

@@ -1,13 +1,16 @@
 import { type GuideRequest, lexOf } from '../text/guide.ts';
 import type { TemplatePredictor } from '../text/template.ts';
 
-/** Whether a text is what was asked for. Steering only makes that likely, and not every model can be steered. */
+/** Says how a text is not of the kind asked for. Steering only makes it likely, and not every model can be steered. */
 export async function requestCheck(
   { syntax, words }: GuideRequest,
   templates: () => Promise<TemplatePredictor>,
-): Promise<(source: string, text: string) => boolean> {
+): Promise<(source: string, text: string) => string | undefined> {
   const templateOf = syntax && (await templates());
-  return (source, text) =>
-    (!words || (lexOf(source, text) === 1) === (words === 'same')) &&
-    (!templateOf || (templateOf(source) === templateOf(text)) === (syntax === 'same'));
+  return (source, text) => {
+    if (words && (lexOf(source, text) === 1) !== (words === 'same')) return 'Its words are not as asked.';
+    if (templateOf && (templateOf(source) === templateOf(text)) !== (syntax === 'same'))
+      return 'Its syntax is not as asked.';
+    return undefined;
+  };
 }

@@ -9,13 +9,20 @@ export interface LoadOptions extends RuntimeOptions {
   precision?: Precision;
 }
 
-export interface ParaphraseOptions extends GuideRequest {
+export interface ScoreOptions {
+  /** Strings that, where the source has them, every paraphrase has too, exactly and as often. */
+  keep?: readonly string[];
+  /** The least `meaning` that a paraphrase may have. Default: 0.7, or 0.25 in a language other than English. */
+  minMeaning?: number;
+}
+
+export interface ParaphraseOptions extends GuideRequest, ScoreOptions {
   /** How many paraphrases to return, up to 50. Default: 5. */
   n?: number;
   /** The same seed gives the same result. Default: 0. */
   seed?: number;
-  /** Strings that, where the source has them, every paraphrase has too, exactly and as often. */
-  keep?: readonly string[];
+  /** Adds `rejected` to the result. */
+  explain?: boolean;
 }
 
 /** A text, with strings to keep besides those of the options if it has any. */
@@ -23,7 +30,7 @@ export type Input = string | { text: string; keep?: readonly string[] };
 
 export interface Paraphrase {
   text: string;
-  /** 0..1: how well the model predicts each of the two texts from the other. */
+  /** 0..1: how likely it is to mean what the source does. */
   meaning: number;
   /** 0..1: the share of words that would have to be edited to get the source back. */
   novelty: number;
@@ -33,8 +40,22 @@ export interface Result {
   source: string;
   /** Best first. */
   paraphrases: Paraphrase[];
-  /** Why there are fewer than `n`. */
+  /** Why there are fewer than `n`, or why a sentence was kept as it is. */
   shortfall?: string;
+  /** With `explain`: the candidates that failed a check, sentence by sentence. */
+  rejected?: Rejection[];
+}
+
+export interface Rejection {
+  text: string;
+  reason: string;
+}
+
+export interface Score extends Omit<Paraphrase, 'text'> {
+  /** Whether it passes the checks that `paraphrase` makes. */
+  accepted: boolean;
+  /** Why not. */
+  reason?: string;
 }
 
 /** `syntax` and `words` steer the `diverse` strategy. */

@@ -1,3 +1,4 @@
+import { porterStem } from '../metrics/porter.ts';
 import { wordsOfAnyScript } from '../metrics/tokens.ts';
 
 /** With single spaces and straight quotes. */
@@ -24,3 +25,15 @@ export function wordDistance(a: readonly string[], b: readonly string[]): number
   }
   return costs[b.length] / Math.max(a.length, b.length, 1);
 }
+
+const padding = new Set(['a', 'an', 'the', 'please', 'kindly', 'just', 'now', 'hey', 'hi']);
+
+/** What distance is measured over when padding or inflecting a sentence must not count as rewording it. */
+export function stemsOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => !padding.has(word))
+    .map(porterStem);
+}
+
+/** At this distance between their stems, two texts are worded differently. */
+export const realDifference = 0.25;

@@ -1,0 +1,40 @@
+// Every method gets the same time. A short trial finds how many steps fit into it.
+
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { readJson, writeJson } from '../../src/files.ts';
+import { train } from '../../src/training/index.ts';
+import type { Recipe } from './settings.ts';
+
+/** A model writes its own outputs every 32 steps, so the timed steps span a whole such cycle. */
+const [firstTimed, lastTimed] = [2, 34];
+const adversarialShare = 0.4;
+
+type Steps = Pick<Recipe, 'steps' | 'adversarialSteps'>;
+
+/** The answer is kept beside `out`, so that a run which resumes is the same run. */
+export async function stepsWithin(minutes: number, recipe: Recipe, out: string): Promise<Steps> {
+  const [file, trial] = [`${out}.steps`, `${out}.trial`];
+  if (existsSync(file)) return (await readJson(file)) as Steps;
+  const hasTwoStages = recipe.method === 'diversify';
+  const milliseconds: Record<string, number> = {};
+  await rm(trial, { recursive: true, force: true });
+  await train({
+    ...recipe,
+    out: trial,
+    steps: lastTimed + 1,
+    ...(hasTwoStages && { adversarialSteps: lastTimed + 1 }),
+    onProgress({ stage, step }) {
+      if (step === firstTimed) milliseconds[stage] = -performance.now();
+      if (step === lastTimed) milliseconds[stage] += performance.now();
+    },
+  });
+  await rm(trial, { recursive: true });
+  const fitting = (stage: string, share: number): number =>
+    Math.ceil((share * minutes * 60_000 * (lastTimed - firstTimed)) / milliseconds[stage]);
+  const steps = hasTwoStages
+    ? { steps: fitting('guide', 1 - adversarialShare), adversarialSteps: fitting('adversarial', adversarialShare) }
+    : { steps: fitting('pairs', 1) };
+  await writeJson(file, steps);
+  return steps;
+}

@@ -1,0 +1,51 @@
+// Trains one method on one corpus, and records its sets for the test sources.
+
+import { join } from 'node:path';
+import type { Example } from '../../src/evaluation/index.ts';
+import { PARK_BEAMS, PARK_OUTPUTS } from '../../src/evaluation/names.ts';
+import { writeJson } from '../../src/files.ts';
+import { loadModel } from '../../src/model/folder.ts';
+import { loadParaphraser } from '../../src/paraphrase/load.ts';
+import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
+import { stepsWithin } from './budget.ts';
+import { examplesOf, trainingData } from './corpora.ts';
+import { referenceFedOutputs } from './reference-fed.ts';
+import { common, methods, nameOf } from './settings.ts';
+
+export interface Plan extends Place {
+  minutes: number;
+  /** `valid` is for pilots. */
+  part: string;
+  sources: number;
+}
+
+export interface RunRecord extends Partial<Training> {
+  examples: Example[];
+  outputs: string[][];
+  isGuided?: boolean;
+}
+
+async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
+  const { data, work, device, threads } = plan;
+  const [corpus, methodName] = name.split('_');
+  const method = methods[methodName];
+  const examples = await examplesOf(data, corpus, plan.part, plan.sources);
+  if ('referenceFed' in method) {
+    const model = await loadModel(join(work, nameOf(corpus, method.referenceFed)));
+    return { examples, outputs: await referenceFedOutputs(model, examples, plan) };
+  }
+  const recipe = { ...common, ...method.recipe, ...(await trainingData(data, corpus)) };
+  const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, join(work, name));
+  const training = await timedTraining(name, { ...recipe, ...steps }, plan);
+  const model = await loadParaphraser({ model: join(work, name), threads });
+  const outputs = await model.generate(
+    examples.map(({ source }) => source),
+    { strategy: method.strategy, n: PARK_OUTPUTS, beams: PARK_BEAMS },
+  );
+  await model.dispose();
+  return { ...training, examples, outputs, isGuided: recipe.method === 'diversify' && recipe.guide !== false };
+}
+
+export async function carryOut(name: string, plan: Plan): Promise<void> {
+  await writeJson(recordPath(name, plan.work), await recordOf(name, plan));
+}

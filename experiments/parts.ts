@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Example, readExamples } from '../src/evaluation/index.ts';
+
+export function fileOf(data: string, corpus: string, part: string): string | undefined {
+  return ['jsonl', 'jsonl.gz'].map((ending) => join(data, corpus, `${part}.${ending}`)).find(existsSync);
+}
+
+export function neededFile(data: string, corpus: string, part: string): string {
+  const file = fileOf(data, corpus, part);
+  if (!file) throw new Error(`${join(data, corpus)} has no ${part}.jsonl. See docs/data.md for how to make it.`);
+  return file;
+}
+
+export async function readPart(data: string, corpus: string, part: string): Promise<Example[]> {
+  return readExamples(neededFile(data, corpus, part));
+}

@@ -1,0 +1,73 @@
+// One sentence's candidates. Judging costs more than writing, so only those that would be chosen are judged.
+
+import { realDifference, stemsOf } from '../text/words.ts';
+import { type Candidate, select } from './select.ts';
+import type { Sentence } from './sentence.ts';
+import type { Paraphrase, Rejection } from './types.ts';
+
+export interface Verdict {
+  meaning: number;
+  /** Why it is rejected, if it is. */
+  reason?: string;
+}
+
+/** How much fluency counts beside meaning in the final order. */
+const fluencyWeight = 0.5;
+
+export class Pool {
+  readonly rejected: Rejection[] = [];
+  private waiting: Candidate[] = [];
+  private readonly accepted: (Candidate & Verdict)[] = [];
+  private readonly seen = new Set<string>();
+
+  constructor(
+    readonly sentence: Sentence,
+    private readonly n: number,
+    private readonly faultIn: (candidate: string) => string | undefined,
+  ) {}
+
+  get missing(): number {
+    return this.n - this.accepted.length;
+  }
+
+  offer(output: string, fluency: number): void {
+    const text = this.sentence.restored(output);
+    if (this.seen.has(text)) return;
+    this.seen.add(text);
+    const reason = this.faultIn(text);
+    if (reason) this.rejected.push({ text, reason });
+    else this.waiting.push({ text, stems: stemsOf(text), fluency });
+  }
+
+  /** The candidates that would fill the set if all passed. They leave the pool until they are settled. */
+  toJudge(leastDistance: number): Candidate[] {
+    const others = [this.sentence, ...this.accepted].map(({ stems }) => stems);
+    const next = select(this.waiting, others, {
+      count: this.missing,
+      leastDistance,
+      meritOf: ({ fluency }) => fluency,
+    });
+    this.waiting = this.waiting.filter((candidate) => !next.includes(candidate));
+    return next;
+  }
+
+  settle(candidate: Candidate, { meaning, reason }: Verdict): void {
+    if (reason) this.rejected.push({ text: candidate.text, reason });
+    else this.accepted.push({ ...candidate, meaning });
+  }
+
+  /** Best first, with any that only filled the set at the end. */
+  paraphrases(): Paraphrase[] {
+    const meritOf = ({ meaning, fluency }: Candidate & Verdict): number => meaning + fluencyWeight * fluency;
+    const ranked = select(this.accepted, [this.sentence.stems], {
+      count: this.n,
+      leastDistance: realDifference,
+      meritOf,
+    });
+    return [...new Set([...ranked, ...this.accepted])].map(({ text, meaning }) => ({
+      text,
+      meaning,
+      novelty: this.sentence.noveltyOf(text),
+    }));
+  }
+}

@@ -1,0 +1,120 @@
+// The generator, from text to text.
+
+import { Decoder, type DecoderOptions, type Output, type Stoppable } from '../decoding/decoder.ts';
+import type { Strategy } from '../decoding/hypothesis.ts';
+import { diverseSets } from '../decoding/sets.ts';
+import { InputError } from '../errors.ts';
+import type { ModelConfig, StoredModel } from '../model/stored-model.ts';
+import { maxTokens } from '../networks/transformer-config.ts';
+import { type Guide, noGuide } from '../text/guide.ts';
+import { Tokeniser } from '../text/tokeniser.ts';
+import { plain } from '../text/words.ts';
+import type { TextPair } from './critic.ts';
+import { checkTexts, setOptions, strategiesFor } from './options.ts';
+import type { GenerateOptions } from './types.ts';
+
+/** No token is this long, so a longer text is refused without tokenising it. */
+export const mostCharacters = 32 * maxTokens;
+export const tooLong = `is longer than the limit of ${maxTokens} tokens`;
+
+/** Some tokenisers drop case or respace punctuation, and both are restored. */
+const squashed = (text: string): string => plain(text).toLowerCase().replaceAll(' ', '');
+
+export class Writer {
+  private constructor(
+    readonly config: ModelConfig,
+    private readonly tokeniser: Tokeniser,
+    private readonly decoder: Decoder,
+  ) {}
+
+  static async create(model: StoredModel, options: DecoderOptions): Promise<Writer> {
+    const tokeniser = new Tokeniser(model.tokeniser);
+    return new Writer(
+      model.config,
+      tokeniser,
+      await Decoder.create(model, (token) => tokeniser.isText(token), options),
+    );
+  }
+
+  canSpell(text: string): boolean {
+    const tokens = this.tokeniser.encode(text);
+    return this.tokeniser.spells(tokens) && squashed(this.tokeniser.decode(tokens)) === squashed(text);
+  }
+
+  fits(text: string): boolean {
+    return text.length <= mostCharacters && this.encode(text).length <= maxTokens;
+  }
+
+  /** The outputs that came to an end, each with the mean probability of its tokens. */
+  async write(
+    texts: readonly string[],
+    strategies: readonly Strategy[],
+    guides: readonly Guide[],
+    signal?: Stoppable,
+  ): Promise<{ text: string; fluency: number }[][]> {
+    return (await this.decode(texts, strategies, guides, signal)).map((outputs) =>
+      outputs
+        .filter(({ tokens }) => tokens.length > 1 && tokens.at(-1) === this.config.endToken)
+        .map((output) => ({ text: this.textOf(output), fluency: Math.exp(output.meanLogProbability) })),
+    );
+  }
+
+  /** The decoder's own outputs, unchecked. */
+  async generate(texts: readonly string[], options: GenerateOptions, signal?: Stoppable): Promise<string[][]> {
+    checkTexts(texts);
+    const asSets = setOptions(options, this.config);
+    const strategies = asSets ? [] : strategiesFor(options);
+    const outputs = asSets
+      ? await diverseSets(this.decoder, this.config, this.encodeAll(texts), asSets, signal)
+      : await this.decode(texts, strategies, [noGuide], signal);
+    return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
+  }
+
+  /** How well it predicts each text from the other. One way falls with what is added, and the other with what is dropped. */
+  async meanings(pairs: readonly TextPair[], signal?: Stoppable): Promise<number[]> {
+    const bothWays = pairs.flatMap((pair) => {
+      const [source, target] = [pair.source, pair.target].map((text) => this.encode(text).slice(0, maxTokens));
+      return [
+        { source, target },
+        { source: target, target: source },
+      ];
+    });
+    const scores = await this.decoder.score(bothWays, signal);
+    return pairs.map((_, pair) => Math.exp((scores[2 * pair] + scores[2 * pair + 1]) / 2));
+  }
+
+  release(): Promise<void> {
+    return this.decoder.release();
+  }
+
+  private async decode(
+    texts: readonly string[],
+    strategies: readonly Strategy[],
+    guides: readonly Guide[],
+    signal?: Stoppable,
+  ): Promise<Output[][]> {
+    const jobs = this.encodeAll(texts).flatMap((source) => guides.map((guide) => ({ source, control: { guide } })));
+    const outputs: Output[][] = texts.map(() => []);
+    for (const strategy of strategies) {
+      for (const [job, more] of (await this.decoder.steer(jobs, strategy, signal)).entries())
+        outputs[Math.floor(job / guides.length)].push(...more);
+    }
+    return outputs;
+  }
+
+  private encode(text: string): number[] {
+    return [...this.tokeniser.encode(text), this.config.endToken];
+  }
+
+  private encodeAll(texts: readonly string[]): number[][] {
+    return texts.map((text) => {
+      const tokens = text.length <= mostCharacters && this.encode(text);
+      if (tokens && tokens.length <= maxTokens) return tokens;
+      throw new InputError(`${JSON.stringify(`${text.slice(0, 60)}…`)} ${tooLong}.`);
+    });
+  }
+
+  private textOf({ tokens }: Output): string {
+    return this.tokeniser.decode(tokens.filter((token) => token !== this.config.endToken));
+  }
+}
