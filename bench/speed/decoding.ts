@@ -12,7 +12,7 @@ const strategies = { greedy: 1, 'beam 8': 8 };
 type Strategy = keyof typeof strategies;
 type Decoded = Measured<DecodingTiming>;
 
-const limits = Array.from({ length: maxTokens + 1 }, (_, length) => outputLimit(Array(length)));
+export const limits = Array.from({ length: maxTokens + 1 }, (_, length) => outputLimit(Array(length)));
 
 const ourSide: Side = {
   name: 'otherwords',
@@ -46,20 +46,23 @@ const peers: (Side & { beamSearch?: string })[] = [
   },
 ];
 
-const decode = (side: Side, work: Work<DecodingJob>): Decoded => runSide<DecodingTiming>(side, work)[0];
-const latency = (decoded: Decoded): Figure => ({ ...decoded, value: 1000 * median(decoded.seconds) });
-const throughput = (decoded: Decoded): Figure => ({ ...decoded, value: decoded.outputs.length / decoded.seconds[0] });
+export const decode = (side: Side, work: Work<DecodingJob>): Decoded => runSide<DecodingTiming>(side, work)[0];
+export const latency = (decoded: Decoded): Figure => ({ ...decoded, value: 1000 * median(decoded.seconds) });
+export const throughput = (decoded: Decoded): Figure => ({
+  ...decoded,
+  value: decoded.outputs.length / decoded.seconds[0],
+});
 
 function inBatchesOf(batchSizes: readonly number[], side: Side): Side {
   const settings = side.settings.flatMap((setting) => batchSizes.map((batchSize) => ({ ...setting, batchSize })));
   return { ...side, settings };
 }
 
-function decodeOneByOne(peer: Side, work: Work<DecodingJob>): Decoded {
+export function decodeOneByOne(peer: Side, work: Work<DecodingJob>): Decoded {
   return decode(atItsBest(inBatchesOf([1], peer), { ...work, requests: work.requests.slice(0, 5) }), work);
 }
 
-function decodeAtOnce(peer: Side, work: Work<DecodingJob>, batchSizes: readonly number[]): Decoded {
+export function decodeAtOnce(peer: Side, work: Work<DecodingJob>, batchSizes: readonly number[]): Decoded {
   // Sentences around the median length, since a random few would need more padding than the real batches do.
   const sorted = work.requests[0].toSorted((a, b) => a.length - b.length);
   const count = batchSizes[0] * Math.max(...peer.settings.map(({ workers = 1 }) => workers));

@@ -8,6 +8,7 @@ import { writeResults } from '../results.ts';
 import { Cache } from './cache.ts';
 import { decodingRows } from './decoding.ts';
 import { memoryRows } from './memory.ts';
+import { pipelineRows } from './pipeline.ts';
 import type { Row } from './rows.ts';
 import { startRows } from './start.ts';
 import { benchmarkPairs, type Context, fullSizes, quickSizes } from './task.ts';
@@ -21,6 +22,7 @@ const tasks: Record<string, (context: Context) => Row[] | Promise<Row[]>> = {
   greedy: (context) => decodingRows('greedy', context),
   beam: (context) => decodingRows('beam 8', context),
   start: startRows,
+  pipeline: pipelineRows,
   memory: memoryRows,
 };
 const names = Object.keys(tasks);
@@ -49,7 +51,7 @@ function print(rows: readonly Row[]): void {
 
 async function run(file: string, { only, quick, reusePeers, ...rest }: Flags): Promise<void> {
   const pairs = await benchmarkPairs(file);
-  execFileSync('bench/speed/setup.sh', [file], { stdio: 'inherit' });
+  execFileSync('bench/speed/setup.sh', [file, ...(only ?? names)], { stdio: 'inherit' });
   const context = { ...rest, pairs, sizes: quick ? quickSizes : fullSizes, cache: new Cache(reusePeers ?? false) };
   let rows = only ? savedRows() : [];
   for (const name of only ?? names) {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Puts in .peers/speed/ what the speed benchmark runs: transformers.js, a T5-small paraphraser in each side's format,
-# and sides/. Its argument is the file of pairs.
+# and sides/. Its arguments are the file of pairs and the tasks.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export ORT_DISABLE_TELEMETRY=1
@@ -17,6 +17,11 @@ once() {
   mv "$folder.partial" "$folder"
 }
 
+download() {
+  .peers/bin/hf download --quiet "$1" \
+    config.json generation_config.json model.safetensors tokenizer.json tokenizer_config.json --local-dir "$2"
+}
+
 # The exporter needs an older transformers, so it gets an environment of its own, which shares PyTorch.
 export_onnx() {
   .peers/bin/python -m venv --system-site-packages --without-pip $store/exporter
@@ -26,8 +31,13 @@ export_onnx() {
 
 scripts/setup-peers.sh
 mkdir -p $store
-once t5-small .peers/bin/hf download --quiet google-t5/t5-small \
-  config.json generation_config.json model.safetensors tokenizer.json tokenizer_config.json --local-dir
+rm -rf $store/build
+node_modules/.bin/tsc -p bench/speed/sides
+[[ " ${*:2} " == *" pipeline "* ]] && once flan-t5-base download google/flan-t5-base
+# The other tasks run T5-small, which takes minutes to prepare.
+[[ "${*:2}" =~ ^((pipeline|memory) ?)+$ ]] && exit 0
+
+once t5-small download google-t5/t5-small
 once t5-paraphraser node_modules/.bin/tsx bench/speed/fine-tune.ts "$1"
 once t5-ctranslate2 .peers/bin/ct2-transformers-converter --model $store/t5-paraphraser --quantization int8 \
   --copy_files tokenizer.json --output_dir
@@ -35,7 +45,6 @@ once t5-onnx export_onnx
 # Its only install script that matters downloads CUDA libraries.
 once transformers-js npm install --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2 --prefix
 
-# These two follow our own code, so they are made afresh.
-rm -rf $store/t5-otherwords $store/build
+# This follows our own code, so it is made afresh.
+rm -rf $store/t5-otherwords
 node dist/cli/main.js quantise $store/t5-paraphraser --out $store/t5-otherwords
-node_modules/.bin/tsc -p bench/speed/sides

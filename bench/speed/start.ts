@@ -6,7 +6,7 @@ import { type Figure, type Row, speedRow } from './rows.ts';
 import { runProcess } from './runner.ts';
 import { type Context, sentencesOf } from './task.ts';
 
-function timeStarts(command: readonly string[], texts: readonly string[]): Figure & { outputs: number } {
+export function timeStarts(command: readonly string[], texts: readonly string[]): Figure & { outputs: number } {
   const runs = texts.map((text) => runProcess([...command, text])).slice(1);
   return {
     value: 1000 * median(runs.map(({ seconds }) => seconds)),

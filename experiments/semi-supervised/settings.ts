@@ -80,12 +80,12 @@ const small: Size = {
           width: 192,
           vocabulary: 3000,
           plain: start === 'scratch-plain',
-          epochs: labelled > 20_000 ? 6 : start === 'scratch' ? 12 : 10,
+          epochs: labelled > 20_000 ? 5 : start === 'scratch' ? 12 : 10,
         }),
   }),
   // 1,600 steps are one pass over 100,000 texts. The other groups get what two cores can afford.
   furtherSteps: ({ start, labelled }) =>
-    start === 'pretrained' ? 100 : start === 'scratch' && labelled === 20_000 ? 1600 : 600,
+    start === 'pretrained' ? 64 : start === 'scratch' && labelled === 20_000 ? 1600 : 600,
   semi: { priorEpochs: 1, copyLimit: 0.3 },
 };
 
