@@ -1,16 +1,10 @@
 // The only module that touches ONNX Runtime. Importing it is cheap: the runtime loads with the first session.
 
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
-import { isMainThread } from 'node:worker_threads';
 import type * as Ort from 'onnxruntime-node';
 import { InputError, messageOf } from '../errors.ts';
 import { type Arrays, type Data, dtypeOf, mapValues, type NdArray } from './array.ts';
+import { host } from './host.ts';
 import type { OnnxModel } from './onnx.ts';
-
-// The runtime reports to Microsoft unless it finds this when it starts. A worker's environment is only a copy.
-if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
 
 export interface RuntimeOptions {
   /** Default: the cores available, within a container's limit. */
@@ -41,28 +35,65 @@ export interface Session {
   release(): Promise<void>;
 }
 
-function loadRuntime(): typeof Ort {
-  if (process.env.ORT_DISABLE_TELEMETRY !== '1') {
-    throw new InputError(
-      "A worker thread cannot turn ONNX Runtime's telemetry off: import otherwords on the main thread first, or start Node with ORT_DISABLE_TELEMETRY=1.",
-    );
+interface Runtime {
+  ort: typeof Ort;
+  isNative: boolean;
+}
+
+// A browser's bundle imports it at once, because each of its threads starts by running that bundle again.
+const bundled = host.node ? undefined : import('onnxruntime-web/wasm');
+let runtime: Promise<Runtime> | undefined;
+
+/** The native runtime where there is one, and otherwise its WebAssembly build. */
+async function findRuntime(): Promise<Runtime> {
+  const { node } = host;
+  if (!node) return { ort: (await bundled) as typeof Ort, isNative: false };
+  node.checkTelemetryIsOff();
+  try {
+    return { ort: node.require('onnxruntime-node') as typeof Ort, isNative: true };
+  } catch (cause) {
+    try {
+      return { ort: node.require('onnxruntime-web') as typeof Ort, isNative: false };
+    } catch {
+      throw new InputError(
+        `ONNX Runtime has no native build that runs here (${messageOf(cause).split('\n')[0]}). Run "npm install onnxruntime-web" where otherwords is installed, and it will use that instead.`,
+      );
+    }
   }
-  const ort: typeof Ort = createRequire(import.meta.url)('onnxruntime-node');
+}
+
+function loadRuntime(): Promise<Runtime> {
+  runtime ??= findRuntime();
+  return runtime;
+}
+
+export async function runsNatively(): Promise<boolean> {
+  return (await loadRuntime()).isNative;
+}
+
+let opening: Promise<unknown> = Promise.resolve();
+
+/** One at a time, since WebAssembly keeps the external data of all sessions in one table while they open. */
+export function openSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
+  const session = opening.then(() => createSession(model, options));
+  opening = session.then(
+    () => {},
+    () => {},
+  );
+  return session;
+}
+
+async function createSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
+  const { threads = await host.defaultThreads(), device = 'cpu', resident = [], avoidSaturation } = options;
+  const { outputs } = model;
+  const { ort, isNative } = await loadRuntime();
   // Whatever it would log, it also throws.
   ort.env.logLevel = 'fatal';
-  return ort;
-}
-
-/** Node 20 does not count a container's CPU quota, and threads beyond the quota stall each other. */
-async function availableCores(): Promise<number> {
-  const [quota, period] = (await readFile('/sys/fs/cgroup/cpu.max', 'utf8').catch(() => 'max')).split(' ');
-  return Math.min(availableParallelism(), Math.ceil(Number(quota) / Number(period)) || Number.POSITIVE_INFINITY);
-}
-
-export async function openSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
-  const { threads, device = 'cpu', resident = [], avoidSaturation } = options;
-  const { outputs } = model;
-  const ort = loadRuntime();
+  if (!isNative) {
+    if (device !== 'cpu') throw new InputError(`The ${device} device is not available: WebAssembly runs on the CPU.`);
+    // Its sessions share one pool of threads, which the first one makes.
+    ort.env.wasm.numThreads ??= threads;
+  }
   const session = await ort.InferenceSession.create(model.bytes, {
     externalData: model.externalData,
     executionProviders: [device],
@@ -70,7 +101,7 @@ export async function openSession(model: OnnxModel, options: SessionOptions): Pr
       resident.length > 0 && {
         preferredOutputLocation: Object.fromEntries(resident.map((name) => [outputs[name], 'gpu-buffer'])),
       }),
-    intraOpNumThreads: threads ?? (await availableCores()),
+    intraOpNumThreads: threads,
     enableMemPattern: false,
     logSeverityLevel: 4,
     extra: {
@@ -98,6 +129,8 @@ export async function openSession(model: OnnxModel, options: SessionOptions): Pr
       : { shape: tensor.dims, data: tensor.data as Data };
   return {
     async run(feeds, wanted = Object.keys(outputs)) {
+      // WebAssembly never returns to the event loop by itself, so nothing could abort it.
+      if (!isNative) await host.nextTask();
       const results = await session.run(
         mapValues(feeds, tensorOf),
         wanted.map((name) => outputs[name]),

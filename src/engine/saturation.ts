@@ -3,12 +3,14 @@
 
 import { item } from './array.ts';
 import { toOnnx } from './onnx.ts';
-import { openSession } from './runtime.ts';
+import { openSession, runsNatively } from './runtime.ts';
 import { apply, input } from './tensor.ts';
 
 let answer: Promise<boolean> | undefined;
 
 async function probe(): Promise<boolean> {
+  // WebAssembly adds in 32 bits on every CPU, and a session here would fix its number of threads at one.
+  if (!(await runsNatively())) return false;
   const size = 16;
   const shape = [size, size];
   const sums = apply('MatMulInteger', [input('a', shape, 'uint8'), input('b', shape, 'int8')], { dtype: 'int32' });

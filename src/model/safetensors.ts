@@ -1,69 +1,18 @@
-// The safetensors format: the header's length in 8 bytes, a JSON header, then the arrays' bytes.
-
-import { type FileHandle, open } from 'node:fs/promises';
-import { type Arrays, arrayTypes, bytesOf, type DType, dtypeOf, type NdArray, sizeOf } from '../engine/array.ts';
-import { InputError, messageOf } from '../errors.ts';
+import { open } from 'node:fs/promises';
 import { writeAtomically } from '../files.ts';
+import { decodeSafetensors, encodeSafetensors, type Safetensors, unreadable } from './safetensors-format.ts';
 
-const typeNames: Record<DType, string> = { float32: 'F32', int32: 'I32', int64: 'I64', int8: 'I8', uint8: 'U8' };
-
-export interface Safetensors {
-  arrays: Arrays;
-  metadata: Record<string, string>;
-}
-
-interface Entry {
-  dtype: string;
-  shape: number[];
-  data_offsets: [number, number];
-}
-
-export function writeSafetensors(path: string, { arrays, metadata }: Safetensors): Promise<void> {
-  const header: Record<string, unknown> = { __metadata__: metadata };
-  let end = 0;
-  for (const [name, array] of Object.entries(arrays)) {
-    const start = end;
-    end += array.data.byteLength;
-    header[name] = { dtype: typeNames[dtypeOf(array)], shape: array.shape, data_offsets: [start, end] };
-  }
-  const json = Buffer.from(JSON.stringify(header));
-  const padded = Buffer.concat([json, Buffer.alloc(-json.length & 7, ' ')]);
-  const length = new Uint8Array(BigUint64Array.of(BigInt(padded.length)).buffer);
-  return writeAtomically(path, [length, padded, ...Object.values(arrays).map(bytesOf)]);
+export function writeSafetensors(path: string, content: Safetensors): Promise<void> {
+  return writeAtomically(path, encodeSafetensors(content));
 }
 
 export async function readSafetensors(path: string): Promise<Safetensors> {
-  let file: FileHandle | undefined;
-  try {
-    file = await open(path);
-    return await readFrom(file);
-  } catch (error) {
-    throw new InputError(`${path} cannot be read: ${messageOf(error).split('\n')[0]}`);
-  } finally {
-    await file?.close();
-  }
-}
-
-async function readFrom(file: FileHandle): Promise<Safetensors> {
-  const { size } = await file.stat();
-  const read = async (start: number, length: number): Promise<ArrayBuffer> => {
-    if (start + length > size) throw new Error('it is truncated, or not a safetensors file.');
-    const { buffer } = await file.read(Buffer.allocUnsafeSlow(length), 0, length, start);
-    return buffer.buffer;
-  };
-  const headerLength = Number(new BigUint64Array(await read(0, 8))[0]);
-  const { __metadata__: metadata = {}, ...entries } = JSON.parse(new TextDecoder().decode(await read(8, headerLength)));
-
-  const readArray = async ([name, entry]: [string, Entry]): Promise<[string, NdArray]> => {
-    const {
-      shape,
-      data_offsets: [start, end],
-    } = entry;
-    const dtype = (Object.keys(typeNames) as DType[]).find((known) => typeNames[known] === entry.dtype);
-    if (!dtype) throw new Error(`${name} is stored as ${entry.dtype}. Save the model in float32.`);
-    const data = new arrayTypes[dtype](await read(8 + headerLength + start, end - start));
-    if (data.length !== sizeOf(shape)) throw new Error(`${name} does not match its shape.`);
-    return [name, { shape, data }];
-  };
-  return { arrays: Object.fromEntries(await Promise.all(Object.entries<Entry>(entries).map(readArray))), metadata };
+  const file = await open(path).catch(unreadable(path));
+  const slice = async (start: number, length: number): Promise<ArrayBuffer> =>
+    (await file.read(Buffer.allocUnsafeSlow(length), 0, length, start)).buffer.buffer;
+  return file
+    .stat()
+    .then(({ size }) => decodeSafetensors(size, slice))
+    .catch(unreadable(path))
+    .finally(() => file.close());
 }

@@ -1,38 +1,34 @@
-import { Worker } from 'node:worker_threads';
-// Turns the runtime's telemetry off, which only this thread can do.
-import '../engine/runtime.ts';
 import { InputError } from '../errors.ts';
 import { unlessAborted } from '../paraphrase/stream.ts';
-import type { ExitFlags, Methods, Reply, Request } from './worker.ts';
+import type { Methods, Reply, Request } from './calls.ts';
 
-const sharedFlag = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
-const working = new Set<ExitFlags>();
+/** A Node thread or a Web Worker. */
+export interface Thread {
+  postMessage(request: Request): void;
+  terminate(): unknown;
+  /** Told when a call opens, and when the last one ends. */
+  onBusy?(): void;
+  onIdle?(): void;
+}
 
-// Stopping a thread inside the runtime crashes the process, so process.exit() waits for the step under way.
-process.on('exit', () => {
-  for (const { exiting } of working) Atomics.store(exiting, 0, 1);
-  for (const { busy } of working) Atomics.wait(busy, 0, 1, 10_000);
-});
+export type StartThread = (onReply: (reply: Reply) => void, onFailure: (error: Error) => void) => Thread;
 
-/** Calls into a model's thread. The thread keeps the process alive only while a call is open. */
+/** Calls into a model's thread. */
 export class WorkerClient {
-  private readonly flags: ExitFlags = { exiting: sharedFlag(), busy: sharedFlag() };
-  // The host's own flags, such as --input-type, could stop the thread from starting.
-  private readonly worker = new Worker(new URL('./worker.js', import.meta.url), {
-    execArgv: [],
-    workerData: this.flags,
-  });
+  private readonly thread: Thread;
   private readonly open = new Map<number, (reply: Reply) => void>();
   private nextId = 0;
   private ended?: Error;
   private closing?: Promise<void>;
 
-  constructor() {
-    this.worker.on('message', (reply: Reply) => this.open.get(reply.id)?.(reply));
-    this.worker.on('error', (error) => {
-      this.ended = error;
-      for (const [id, settle] of this.open) settle({ id, error });
-    });
+  constructor(start: StartThread) {
+    this.thread = start(
+      (reply) => this.open.get(reply.id)?.(reply),
+      (error) => {
+        this.ended = error;
+        for (const [id, settle] of this.open) settle({ id, error });
+      },
+    );
   }
 
   async call<Name extends keyof Methods>(
@@ -43,14 +39,11 @@ export class WorkerClient {
     if (this.ended) throw this.ended;
     signal?.throwIfAborted();
     const id = this.nextId++;
-    working.add(this.flags);
     this.send({ id, method, args });
-    this.worker.ref();
+    this.thread.onBusy?.();
     const replied = new Promise<Reply>((resolve) => this.open.set(id, resolve)).finally(() => {
       this.open.delete(id);
-      if (this.open.size > 0) return;
-      this.worker.unref();
-      working.delete(this.flags);
+      if (this.open.size === 0) this.thread.onIdle?.();
     });
     const { value, error, isInputError } = await unlessAborted(replied, signal).catch((reason) => {
       this.send({ id });
@@ -66,14 +59,14 @@ export class WorkerClient {
       for (const id of this.open.keys()) this.send({ id });
       const disposed = this.ended ? Promise.resolve() : this.call('dispose', []);
       this.ended = new Error('The model was disposed.');
-      this.closing = disposed.finally(() => this.worker.terminate());
+      this.closing = disposed.finally(() => this.thread.terminate());
     }
     return this.closing;
   }
 
   private send(request: Request): void {
     try {
-      this.worker.postMessage(request);
+      this.thread.postMessage(request);
     } catch {
       throw new InputError('Texts and options must be plain values, such as strings, numbers and arrays.');
     }
