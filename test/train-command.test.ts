@@ -35,6 +35,7 @@ it('shows its progress on standard error and its result on standard output', () 
   expect(unbroken.code).toBe(0);
   expect(unbroken.stderr).toMatch(/100% \| epoch 6 \| loss [\d.]+, valid [\d.]+ \| \d+ pairs\/s \| 0s left/);
   expect(unbroken.stdout).toMatch(/^Validation loss fell from [\d.]+ to [\d.]+\./);
+  expect(unbroken.stdout).toContain(at('unbroken/report.html'));
 });
 
 it.each(['SIGINT', 'SIGKILL'])('resumes after %s and ends with the weights of an unbroken run', async (signal) => {
@@ -44,11 +45,12 @@ it.each(['SIGINT', 'SIGKILL'])('resumes after %s and ends with the weights of an
   const stopped = await done;
   expect(stopped.code).not.toBe(0);
   if (signal === 'SIGINT') expect(stopped.stderr).toContain('Run the same command to resume');
-  else writeFileSync(at(`${signal}/checkpoint.safetensors.1.partial`), 'half a checkpoint');
+  else for (const name of ['checkpoint.safetensors', 'report.html']) at(`${signal}/${name}.1.partial`, 'half of it');
 
   const resumed = await cli(train(signal));
   expect(resumed.stderr).toMatch(/Resuming from step [1-9]/);
   expect(weightsIn(signal).equals(weightsIn('unbroken'))).toBe(true);
+  expect(readFileSync(at(`${signal}/report.html`), 'utf8')).toBe(readFileSync(at('unbroken/report.html'), 'utf8'));
   expect(readdirSync(at(signal))).toEqual(readdirSync(at('unbroken')));
 });
 

@@ -1,11 +1,16 @@
+import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import type { Progress } from '../training/loop.ts';
+import { trainingSummary } from '../training/summary.ts';
 import type { TrainOptions } from '../training/train.ts';
 import { decimal, wholeNumber } from './options.ts';
-import { trainingSummary } from './training-summary.ts';
 
 async function run(flags: TrainOptions): Promise<void> {
-  const [{ train }, { ProgressDisplay }] = await Promise.all([import('../training/train.ts'), import('./progress.ts')]);
+  const [{ train }, { reportIn }, { ProgressDisplay }] = await Promise.all([
+    import('../training/train.ts'),
+    import('../training/run-folder.ts'),
+    import('./progress.ts'),
+  ]);
   const display = new ProgressDisplay();
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
@@ -16,13 +21,15 @@ async function run(flags: TrainOptions): Promise<void> {
     display.update(progress);
   };
   try {
-    const result = await train({
+    const { history } = await train({
       ...flags,
       signal: interruption.signal,
       onProgress,
       onNotice: (notice) => console.error(notice),
     }).finally(() => display.stop());
-    console.log(trainingSummary(result, flags.out));
+    console.log(trainingSummary(history, flags.out));
+    // A finished run's report may since have been deleted.
+    if (existsSync(reportIn(flags.out))) console.log(`Its report is ${reportIn(flags.out)}`);
   } catch (error) {
     throw error === interruption.signal.reason ? new Error('Interrupted. Run the same command to resume.') : error;
   }

@@ -1,18 +1,18 @@
 // The folder that a run writes. training.json claims it for one run, named by a fingerprint of the data, the starting
 // model and the settings. Beside it are the best model so far and, until the run ends, its latest checkpoint
-// and what its stages hand on.
+// and what its stages hand on. A finished run leaves a report.
 
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Arrays } from '../engine/array.ts';
 import { InputError, messageOf } from '../errors.ts';
-import { makeFolder, partialSuffix, readJson, writeJson } from '../files.ts';
+import { makeFolder, partialSuffix, readJson, writeAtomically, writeJson } from '../files.ts';
 import { formatVersion } from '../model/config.ts';
 import { loadModel } from '../model/folder.ts';
 import { readSafetensors, writeSafetensors } from '../model/safetensors.ts';
 import type { StoredModel } from '../model/stored-model.ts';
-import type { Validation } from './history.ts';
+import type { StageName, Validation } from './history.ts';
 import type { Settings } from './settings.ts';
 
 /** What outlasts a step, besides the weights. */
@@ -32,6 +32,9 @@ export interface Checkpoint {
   state: Arrays;
 }
 
+/** The training loss of every step so far. */
+export type Losses = Partial<Record<StageName, number[]>>;
+
 export function stageStart(stagesDone: number, history: Validation[]): Checkpoint {
   return { stagesDone, step: 0, history, lossSum: 0, carried: {}, state: {} };
 }
@@ -50,13 +53,22 @@ interface RunRecord {
 
 const [recordName, checkpointName] = ['training.json', 'checkpoint.safetensors'];
 
-const ownFiles = ['training', 'checkpoint', 'model', 'tokenizer', 'config', ...handedOn];
+export const reportIn = (folder: string): string => join(folder, 'report.html');
+
+export function flatSettings({ semi, diversify, ...rest }: Settings): Record<string, unknown> {
+  return { ...rest, ...semi, ...diversify };
+}
+
+const ownFiles = ['training', 'report', 'checkpoint', 'model', 'tokenizer', 'config', ...handedOn];
 
 function isLeftover(name: string): boolean {
   return name.endsWith(partialSuffix) && ownFiles.includes(/^(\w+)\.\w+\.\d+\.\w+$/.exec(name)?.[1] ?? '');
 }
 
 export class RunFolder {
+  /** For the report. Checkpoints keep them. */
+  readonly losses: Losses = {};
+
   private constructor(
     readonly path: string,
     private readonly record: RunRecord,
@@ -79,9 +91,7 @@ export class RunFolder {
   static async claim(path: string, fingerprint: string, settings: Settings): Promise<RunFolder> {
     const earlier = await RunFolder.inspect(path);
     if (earlier && earlier.fingerprint !== fingerprint) {
-      const [before, now] = [earlier.settings, settings].map(({ semi, diversify, ...rest }) =>
-        Object({ ...rest, ...semi, ...diversify }),
-      );
+      const [before, now] = [earlier.settings, settings].map(flatSettings);
       const changed = Object.keys(now).find((name) => before[name] !== now[name]);
       const cause = changed
         ? `its ${changed} was ${before[changed] ?? 'not set'}`
@@ -102,17 +112,24 @@ export class RunFolder {
     return this.record.history;
   }
 
+  noteLoss(stage: StageName, loss: number): void {
+    this.losses[stage] ??= [];
+    this.losses[stage].push(Number(loss.toPrecision(5)));
+  }
+
   async loadCheckpoint(): Promise<Checkpoint | undefined> {
     const path = join(this.path, checkpointName);
     if (!existsSync(path)) return undefined;
     const { arrays, metadata } = await readSafetensors(path);
-    return { ...JSON.parse(metadata.progress), state: arrays };
+    const { losses, ...progress } = JSON.parse(metadata.progress);
+    Object.assign(this.losses, losses);
+    return { ...progress, state: arrays };
   }
 
   saveCheckpoint({ state, ...progress }: Checkpoint): Promise<void> {
     return writeSafetensors(join(this.path, checkpointName), {
       arrays: state,
-      metadata: { progress: JSON.stringify(progress) },
+      metadata: { progress: JSON.stringify({ ...progress, losses: this.losses }) },
     });
   }
 
@@ -130,6 +147,11 @@ export class RunFolder {
     if (existsSync(this.pathOf(stage))) return { ...model, weights: await this.loadWeights(stage) };
     await this.saveWeights(stage, model.weights);
     return model;
+  }
+
+  /** Before `finish`, so that a run that is killed between the two only writes it again. */
+  saveReport(page: string): Promise<void> {
+    return writeAtomically(reportIn(this.path), page);
   }
 
   async finish(history: Validation[]): Promise<void> {

@@ -68,7 +68,13 @@ describe.each([
     }
     expect(await train({ ...options, out })).toEqual(unbroken);
     expect(weightsIn(`${name} broken`).equals(weightsIn(`${name} unbroken`))).toBe(true);
-    expect(readdirSync(out).sort()).toEqual(['config.json', 'model.safetensors', 'tokenizer.json', 'training.json']);
+    expect(readdirSync(out).sort()).toEqual([
+      'config.json',
+      'model.safetensors',
+      'report.html',
+      'tokenizer.json',
+      'training.json',
+    ]);
   });
 });
 

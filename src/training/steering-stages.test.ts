@@ -83,7 +83,7 @@ it.each([
   expect(await train({ ...options, out: at(name) })).toEqual(unbroken);
   const [ours, theirs] = [name, `${name} unbroken`].map((folder) => readFileSync(at(`${folder}/model.safetensors`)));
   expect(ours.equals(theirs)).toBe(true);
-  expect(readdirSync(at(name))).toHaveLength(4);
+  expect(readdirSync(at(name))).toHaveLength(5);
   expect((await setsOf(name, { n: 3 })).map(({ length }) => length)).toEqual(sources.map(() => 3));
 });
 

@@ -17,6 +17,7 @@ const pairs = toyPairs(600, 1).filter(({ source, target }) => !isHeldOut(source)
 const toy = { pairs, valid, from: 'scratch', tokenizer, width: 64, threads: 1 };
 const brief = { ...toy, epochs: 2, validateEvery: 5 };
 const weightsIn = (name) => readFileSync(at(`${name}/model.safetensors`));
+const reportIn = (name) => readFileSync(at(`${name}/report.html`), 'utf8');
 
 async function outputsOf(name, texts, options = {}) {
   const paraphraser = await loadParaphraser({ model: at(name), threads: 1 });
@@ -37,6 +38,15 @@ describe('a toy task', () => {
     const [sources, targets] = [valid.map(({ source }) => source), valid.map(({ target }) => target)];
     expect(await outputsOf('toy', sources)).toEqual(targets);
     expect(await outputsOf('toy', sources, { strategy: 'beam', beams: 3 })).toEqual(targets);
+  });
+
+  it("reports validation sentences, with the kept model's outputs after them and not before", () => {
+    const rows = [...reportIn('toy').matchAll(/<td><p>(.*?)<\/p>.*?<\/td><td>(.*?)<\/td><td><p>(.*?)<\/p>/g)];
+    expect(rows).toHaveLength(8);
+    for (const [, source, before, after] of rows) {
+      expect(valid).toContainEqual({ source, target: after });
+      expect(before).not.toContain(`<p>${after}</p>`);
+    }
   });
 
   it('trims the tokeniser to the corpus', async () => {
@@ -138,9 +148,11 @@ it('ends with the same weights and history however often it is interrupted', asy
   }
   expect(await train({ ...brief, out: at('broken') })).toEqual(unbroken);
   expect(weightsIn('broken').equals(weightsIn('unbroken'))).toBe(true);
+  expect(reportIn('broken')).toBe(reportIn('unbroken'));
   expect(readdirSync(at('broken')).sort()).toEqual([
     'config.json',
     'model.safetensors',
+    'report.html',
     'tokenizer.json',
     'training.json',
   ]);

@@ -6,7 +6,9 @@ import { type Corpus, tokeniseCorpus } from './corpus.ts';
 import { bestOf, type Validation } from './history.ts';
 import { type DataOptions, fingerprintOf, startingModel, textsOf } from './inputs.ts';
 import { runStage, type Stage, type Watchers } from './loop.ts';
+import { reportPage } from './report.ts';
 import { RunFolder, stageStart } from './run-folder.ts';
+import { type Sample, samplesOf } from './samples.ts';
 import { type RunOptions, resolveSettings, type Settings } from './settings.ts';
 import { pairsStage, priorStage, type StageOptions, semiStage } from './stages.ts';
 import { withStandInPairs } from './stand-in-pairs.ts';
@@ -27,6 +29,9 @@ interface Run {
   fingerprint: string;
   corpus: Corpus;
   options: StageOptions;
+  caveat?: string;
+  /** What the starting model writes. */
+  before: Sample[];
   /** Made before anything is written, so that a missing device leaves no trace. */
   first: Stage<unknown>;
 }
@@ -61,7 +66,8 @@ async function prepare(given: TrainOptions, settings: Settings): Promise<Run> {
   if (caveat) given.onNotice?.(caveat);
   const corpus = given.pairs === undefined ? await withStandInPairs(model, tokenised, options) : tokenised;
   const fingerprint = fingerprintOf(settings, model, tokenised);
-  return { fingerprint, corpus, options, first: await firstStage(model, corpus, options) };
+  const before = await samplesOf(model, corpus.valid, options);
+  return { fingerprint, corpus, options, caveat, before, first: await firstStage(model, corpus, options) };
 }
 
 function firstStage(model: StoredModel, corpus: Corpus, options: StageOptions): Promise<Stage<unknown>> {
@@ -118,6 +124,10 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
       onNotice?.(`${out} already holds this run, finished.`);
     }
     const history = folder.finished ?? (await runStages(run, folder, options));
+    if (!folder.finished) {
+      const after = await samplesOf(await loadModel(out), run.corpus.valid, run.options);
+      await folder.saveReport(await reportPage({ ...run, settings, history, losses: folder.losses, after }));
+    }
     await folder.finish(history);
     return { best: bestOf(history, history[history.length - 1].stage), history };
   } finally {

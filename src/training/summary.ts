@@ -1,5 +1,4 @@
-import { bestOf, type Validation } from '../training/history.ts';
-import type { TrainResult } from '../training/train.ts';
+import { bestOf, type Validation } from './history.ts';
 
 function ofPairs(start: Validation, best: Validation): string {
   const [name, better, key, digits] =
@@ -27,7 +26,8 @@ function keptModel(history: readonly Validation[], best: Validation): string {
 }
 
 /** What each stage achieved, and which model was kept. */
-export function trainingSummary({ best, history }: TrainResult, out: string): string {
+export function trainingSummary(history: readonly Validation[], out: string): string {
+  const best = bestOf(history, history[history.length - 1].stage);
   const second = history.find(({ stage }) => stage === 'semi');
   const trainedOnPairs = history.some(({ stage, step }) => stage === 'pairs' && step > 0);
   return [
