@@ -8,7 +8,8 @@ import { embeddedUrls } from './embedded.ts';
 
 it('names every file that Node would read', () => {
   const { model, critic, templates } = embeddedUrls();
-  const namesOf = ({ json, weights }) => [...Object.values(json), ...weights].map((url) => basename(url)).sort();
+  const namesOf = ({ json, weights }) =>
+    [...Object.values(json), ...weights].map((url) => basename(fileURLToPath(url))).sort();
   const filesIn = (folder) =>
     readdirSync(folder).filter((name) => /^(config|tokenizer)\.json$|\.safetensors$/.test(name));
   expect(namesOf(model)).toEqual(filesIn(embeddedModel).sort());

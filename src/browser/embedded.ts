@@ -1,4 +1,5 @@
 // The package's own weights. Each URL is written out in full, which is how a bundler knows to serve or copy the file.
+// `no-inline` stops Vite from making a small one a data URL, which a page's security policy may forbid.
 
 import type { FolderUrls } from './files.ts';
 
@@ -13,7 +14,7 @@ export function embeddedUrls(): Embedded {
     model: {
       name: 'models/default',
       json: {
-        'config.json': new URL('../../models/default/config.json', import.meta.url).href,
+        'config.json': new URL('../../models/default/config.json?no-inline', import.meta.url).href,
         'tokenizer.json': new URL('../../models/default/tokenizer.json', import.meta.url).href,
       },
       weights: [
@@ -24,7 +25,7 @@ export function embeddedUrls(): Embedded {
     critic: {
       name: 'models/critic',
       json: {
-        'config.json': new URL('../../models/critic/config.json', import.meta.url).href,
+        'config.json': new URL('../../models/critic/config.json?no-inline', import.meta.url).href,
         'tokenizer.json': new URL('../../models/critic/tokenizer.json', import.meta.url).href,
       },
       weights: [new URL('../../models/critic/model.safetensors', import.meta.url).href],

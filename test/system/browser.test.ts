@@ -26,10 +26,11 @@ const command = (...args) => node(installed('otherwords/dist/cli/main.js'), ...a
 
 function install() {
   const { files, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  for (const path of ['package.json', ...files]) cpSync(path, installed(`otherwords/${path}`), { recursive: true });
+  for (const path of ['package.json', ...files])
+    cpSync(path, installed(`otherwords/${path}`), { recursive: true, dereference: true });
   // Vite treats a linked package as the project's own code, so what it reads is copied.
   for (const name of ['onnxruntime-web', 'onnxruntime-node']) {
-    const filter = (path) => !/(-node\/bin|\.map|\.(jsep|jspi|asyncify)\.wasm)$/.test(path);
+    const filter = (path) => !/(-node\/bin|(?<!wasm\.bundle\.min\.mjs)\.map|\.(jsep|jspi|asyncify)\.wasm)$/.test(path);
     cpSync(`node_modules/${name}`, installed(name), { recursive: true, filter });
   }
   for (const name of [...Object.keys(dependencies), 'onnxruntime-common']) {
@@ -53,7 +54,7 @@ beforeAll(async () => {
   const settings = { from: 'scratch', tokenizer, width: 64, epochs: 12, dropout: 0, learningRate: 0.004, threads: 1 };
   await train({ ...settings, pairs: toyPairs(600, 1), valid: toyPairs(20, 2), out: at('app/public/toy') });
   const toy = await loadModel(at('app/public/toy'));
-  for (const name of ['shards', 'cut']) await saveModel(at(`app/public/${name}`), toy, 200_000);
+  await saveModel(at('app/public/shards'), toy, 200_000);
   await saveModel(at('app/public/cut'), toy);
   truncateSync(at('app/public/cut/model.safetensors'), 10_000);
   const native = await load({ model: at('app/public/toy'), threads: 1 });
@@ -93,11 +94,17 @@ async function checkExample(page) {
 }
 
 describe('in Node with no native runtime', () => {
-  it('paraphrases, and the native runtime gives its outputs the same meaning', async () => {
-    expect(inNode.paraphrases.length).toBeGreaterThan(0);
-    const native = await load({ threads: 1 });
-    for (const { text, meaning } of inNode.paraphrases)
-      expect(Math.abs((await native.score(question, text)).meaning - meaning)).toBeLessThan(0.05);
+  // In int8, rounding makes more of the runtimes' last digits.
+  it('paraphrases, and in fp32 scores as the native runtime does', async () => {
+    const texts = inNode.paraphrases.map(({ text }) => text);
+    expect(texts.length).toBeGreaterThan(0);
+    const script = `import { load } from 'otherwords';
+      const model = await load({ threads: 1, precision: 'fp32' });
+      for (const text of ${JSON.stringify(texts)}) console.log((await model.score('${question}', text)).meaning);`;
+    const { stdout } = await node('--input-type=module', '-e', script);
+    const native = await load({ threads: 1, precision: 'fp32' });
+    for (const [index, text] of texts.entries())
+      expect((await native.score(question, text)).meaning).toBeCloseTo(Number(stdout.split('\n')[index]), 2);
     await native.dispose();
   });
 
@@ -149,6 +156,14 @@ describe("under Vite's development server", () => {
     expect(outputs).toEqual([toyOutputs, toyOutputs]);
   });
 
+  it('keeps the layout of Markdown, whose parser would reach for the DOM', async () => {
+    const { paraphrases } = await inPage(
+      async (text) => (await otherwords.load()).paraphrase(text, { n: 1 }),
+      `- ${question}\n\n\`\`\`\na &amp; b\n\`\`\``,
+    );
+    expect(paraphrases[0].text).toMatch(/^- .+\n\n```\na &amp; b\n```$/);
+  });
+
   it('streams, steers by syntax, aborts and disposes', async () => {
     const outcome = await inPage(async (texts) => {
       const model = await otherwords.load({ model: 'toy' });
@@ -196,13 +211,17 @@ describe("under Vite's development server", () => {
     }));
 });
 
-describe('built by Vite, under a path, on an isolated page', () => {
+describe('built by Vite, under a path, on an isolated page with a strict security policy', () => {
   let server;
   beforeAll(async () => {
     const config = { root, base: '/demo/', logLevel: 'error' };
     const input = [at('app/index.html'), at('app/library.html')];
     await build({ ...config, build: { reportCompressedSize: false, rolldownOptions: { input } } });
-    const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+    const headers = {
+      'Cross-Origin-Opener-Policy': 'same-origin',
+      'Cross-Origin-Embedder-Policy': 'require-corp',
+      'Content-Security-Policy': "script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'",
+    };
     server = await preview({ ...config, preview: { ...local, headers } });
   });
   afterAll(() => server.close());
