@@ -27,7 +27,8 @@ th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--rule); text-align
 .scores:nth-child(3) { grid-column: 1 / -1 }
 .scores :is(th, td) { text-align: right; font-variant-numeric: tabular-nums }
 .scores th { position: sticky; top: 0; background: var(--paper) }
-.kept { background: var(--wash); font-weight: 600 }
+.kept td { position: sticky; bottom: 0; background: var(--wash); font-weight: 600; white-space: nowrap }
+.samples p:empty::before { content: 'Nothing'; color: var(--faint) }
 .samples { table-layout: fixed; overflow-wrap: anywhere }
 .samples p { margin: 0 0 .3rem; unicode-bidi: plaintext }
 .aside, dt { color: var(--faint) }
