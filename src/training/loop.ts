@@ -90,6 +90,7 @@ export async function runStage<Batch>(
     const loss = await learner.step(batch, step, rate);
     if (Number.isNaN(loss)) throw diverged(step, folder, history);
     lossSum += loss;
+    folder.noteLoss(name, loss);
     const isSpacedOut = step - history[history.length - 1].step >= steps / mostEpochValidations;
     if (step % settings.validateEvery === 0 || (step % stepsPerEpoch === 0 && isSpacedOut) || step === steps)
       await validate();
