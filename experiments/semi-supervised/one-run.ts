@@ -39,7 +39,7 @@ function recipeOf(run: Run, size: Size, work: string, raw: string[]): Omit<Train
   // With the seed that a second stage takes, the control sees the same batches of pairs.
   const control = { from, steps, chooseBy: 'ibleu', seed: run.seed + 1 } as const;
   if (run.method === 'dual-continued') return control;
-  if (run.method === 'dual-marked') return { ...control, copyLimit: size.semi.copyLimit };
+  if (run.method === 'dual-penalised') return { ...control, copyPenalty: size.semi.copyPenalty };
   const prior = run.method === 'semi' ? { prior: true } : { prior: false, priorEpochs: undefined };
   return { ...size.semi, ...prior, from, epochs: 0, semiSteps: steps, unlabelled: raw };
 }

@@ -19,7 +19,7 @@ const marks: Record<string, string> = {
   supervised: '△',
   dual: '○',
   'dual-continued': '□',
-  'dual-marked': '■',
+  'dual-penalised': '■',
   semi: '●',
   'semi-no-prior': '◆',
 };

@@ -2,8 +2,8 @@
 
 import type { TrainOptions } from '../../src/training/index.ts';
 
-/** `dual-marked` is the control with near-copies marked, as a second stage marks them. */
-export type Method = 'supervised' | 'dual' | 'dual-continued' | 'dual-marked' | 'semi' | 'semi-no-prior';
+/** `dual-penalised` is the control with the second stage's penalty on copying. */
+export type Method = 'supervised' | 'dual' | 'dual-continued' | 'dual-penalised' | 'semi' | 'semi-no-prior';
 
 export interface Setting {
   /** A folder of the data. */
@@ -55,7 +55,7 @@ const small: Size = {
     ...settingsOf('quora', 'scratch-plain', 20_000, ['supervised', ...controlled, ['semi', 100_000]]),
     ...settingsOf('quora', 'scratch', 20_000, [
       ...controlled,
-      'dual-marked',
+      'dual-penalised',
       ['semi', 20_000],
       ['semi', 100_000],
       ['semi-no-prior', 100_000],
@@ -86,7 +86,7 @@ const small: Size = {
   // 1,600 steps are one pass over 100,000 texts. The other groups get what two cores can afford.
   furtherSteps: ({ start, labelled }) =>
     start === 'pretrained' ? 64 : start === 'scratch' && labelled === 20_000 ? 1600 : 600,
-  semi: { priorEpochs: 1, copyLimit: 0.3 },
+  semi: { priorEpochs: 1, copyPenalty: 1.5 },
 };
 
 /** Tables 1 and 2, then 3 and 4, then 5 and 6, whose splits differ. */
@@ -115,7 +115,7 @@ const paper: Size = {
   firstStage: () => ({ tokenizer, width: 512, vocabulary: 30_522, plain: true, epochs: 30 }),
   // Ten passes over the raw text. A control takes as many steps as the longest run that it is set against.
   furtherSteps: ({ unlabelled }) => Math.ceil((10 * (Number(unlabelled) || 100_000)) / 512),
-  semi: { priorEpochs: 30, copyLimit: 1, relabelEvery: 1 },
+  semi: { priorEpochs: 30, copyPenalty: 0, relabelEvery: 1 },
 };
 
 export const sizes: Record<string, Size> = { small, paper };

@@ -63,7 +63,11 @@ export function trainCommand(): Command {
     .option('--kl-weight <weight>', '(default: 0.02)', decimal)
     .option('--top-k <count>', 'candidates for each latent token (default: 10)', wholeNumber(1))
     .option('--temperature <number>', 'a fixed Gumbel temperature (default: falling from 10 to 0.01)', decimal)
-    .option('--copy-limit <share>', 'pairs and latents that copy more teach no copying (default: about 0.5)', decimal)
+    .option(
+      '--copy-penalty <log-odds>',
+      'learn to copy less than the data does (default: 1.5 on raw text, or 0)',
+      decimal,
+    )
     .option('--relabel-every <steps>', 'how often pseudo-labels follow the model (default: 32)', wholeNumber(1))
     .optionsGroup('With --method diversify:')
     .option('--guide', 'steer by syntax and words (default)')

@@ -1,15 +1,11 @@
 // Dual directional learning (DDL; Yu et al., equation 9): −ln p(t | s) − ln p(s | t), with one network for both directions and
 // no tag to tell them apart. So it is the supervised loss over a batch that holds each pair both ways round.
 
-import type { Likelihood } from './objective.ts';
+import { type Likelihood, reversed } from './objective.ts';
 import { supervised } from './supervised.ts';
 
-export const dual: Likelihood = {
-  ...supervised,
+export function bothWays(oneWay: Likelihood): Likelihood {
+  return { ...oneWay, feeds: (pairs, startToken) => oneWay.feeds([...pairs, ...pairs.map(reversed)], startToken) };
+}
 
-  feeds: (pairs, startToken) =>
-    supervised.feeds(
-      [...pairs, ...pairs.map((pair) => ({ ...pair, source: pair.target, target: pair.source }))],
-      startToken,
-    ),
-};
+export const dual: Likelihood = bothWays(supervised);

@@ -6,17 +6,19 @@ import type { Network, Weights } from '../networks/network.ts';
 export interface TokenPair {
   source: number[];
   target: number[];
-  /** See near-copies.ts. */
-  isNearCopy?: boolean;
+}
+
+export function reversed({ source, target }: TokenPair): TokenPair {
+  return { source: target, target: source };
 }
 
 export function longerSide({ source, target }: TokenPair): number {
   return Math.max(source.length, target.length);
 }
 
-/** What a decoder reads while it is taught to write `tokens`. A near-copy starts from their end token instead. */
-export function prefixOf(tokens: readonly number[], startToken: number, isNearCopy = false): number[] {
-  return [isNearCopy ? tokens[tokens.length - 1] : startToken, ...tokens.slice(0, -1)];
+/** What a decoder reads while it is taught to write `tokens`. */
+export function prefixOf(tokens: readonly number[], startToken: number): number[] {
+  return [startToken, ...tokens.slice(0, -1)];
 }
 
 /** A training method: a loss over any encoder-decoder, and the inputs that the loss needs for a batch. */

@@ -12,7 +12,8 @@ import { input, type Tensor } from '../engine/tensor.ts';
 import type { Network } from '../networks/network.ts';
 import { onlyAllowed, type Sequences, sequenceFeeds, sequenceInputs } from '../networks/sequences.ts';
 import type { Random } from '../random.ts';
-import { type Objective, prefixOf, type TokenPair } from './objective.ts';
+import { type CopyBias, copyBias } from './copy-bias.ts';
+import { type Objective, prefixOf, reversed, type TokenPair } from './objective.ts';
 
 export interface VsarOptions {
   /** Each latent token is drawn from this many likeliest ones. */
@@ -20,6 +21,8 @@ export interface VsarOptions {
   /** Which tokens a latent may hold before its end. */
   isText: (token: number) => boolean;
   endToken: number;
+  /** The bonus of copy-bias.ts, in the reconstruction. */
+  copyPenalty?: number;
   /** A frozen language model, and β. Without it, this is the paper's starred model. */
   prior?: { network: Network; weight: number };
 }
@@ -45,7 +48,7 @@ function sample(layout: Sequences, candidates: Tensor, logQ: Tensor): Sequences 
   return { ...layout, ids, relaxed: { candidates, shares } };
 }
 
-function loss(network: Network, options: VsarOptions): Tensor {
+function loss(network: Network, bias: CopyBias, options: VsarOptions): Tensor {
   const [source, pseudoLabel] = ['raw', 'pseudo'].map((name) => sequenceInputs(name, 'raw.batch'));
   const { candidates, logQ } = posterior(network.decode(network.encode(source), pseudoLabel).logits, options); // (1), (3)
 
@@ -54,7 +57,8 @@ function loss(network: Network, options: VsarOptions): Tensor {
   const latent = sample(pseudoLabel, add(mul(sub(candidates, options.endToken), isInner), options.endToken), logQ);
 
   const prefix = { ...source, ids: input('raw.prefix', source.ids.shape, 'int32') };
-  const reconstruction = mean(crossEntropy(network.decode(network.encode(latent), prefix).logits, source.ids)); // (4), (5)
+  const { logits } = network.decode(network.encode(latent), prefix);
+  const reconstruction = mean(crossEntropy(bias.apply(logits), source.ids)); // (4), (5)
   if (!options.prior) return reconstruction;
 
   const logPrior = pick(logSoftmax(options.prior.network.decode({}, pseudoLabel).logits), candidates);
@@ -72,7 +76,7 @@ function feeds({ labelled, temperature, random }: VsarBatch, startToken: number,
       'pseudo',
       labelled.map(({ target }) => prefixOf(target, startToken)),
     ),
-    'raw.prefix': ints(labelled.flatMap(({ source, isNearCopy }) => prefixOf(source, startToken, isNearCopy))),
+    'raw.prefix': ints(sources.flatMap((source) => prefixOf(source, startToken))),
     'vsar.isInner': ints(isInner, [isInner.length, 1]),
     'vsar.gumbel': floats(Array.from({ length: isInner.length * k }, gumbel), [isInner.length, k]),
     'vsar.inverseTemperature': floats([1 / temperature], []),
@@ -80,8 +84,13 @@ function feeds({ labelled, temperature, random }: VsarBatch, startToken: number,
 }
 
 export function vsar(options: VsarOptions): Objective<VsarBatch> {
+  const bias = copyBias('raw', options.copyPenalty);
   return {
-    loss: (network) => loss(network, options),
-    feeds: (batch, startToken) => feeds(batch, startToken, options.topK),
+    loss: (network) => loss(network, bias, options),
+    feeds: (batch, startToken) => ({
+      ...feeds(batch, startToken, options.topK),
+      // The latent is drawn within the graph, so its pseudo-label stands for it.
+      ...bias.feeds(batch.labelled.map(reversed)),
+    }),
   };
 }

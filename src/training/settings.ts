@@ -65,8 +65,8 @@ export interface Settings {
   epochs: number;
   /** The first stage's length, in place of `epochs`. */
   steps?: number;
-  /** Pairs that copy a larger share teach no copying. Default: about 0.5 in the second stage, and otherwise none. */
-  copyLimit?: number;
+  /** In log-odds, how much less the model learns to copy than its data does. Default: 1.5 in the second stage, or 0. */
+  copyPenalty: number;
   /** What picks the first stage's best model. Default: `loss`. The second stage always goes by i-BLEU. */
   chooseBy: 'loss' | 'ibleu';
   seed: number;
@@ -138,7 +138,7 @@ const schema = z.partial(
     history: z.boolean(),
     epochs: wholeBetween(0, 100_000),
     steps: wholeBetween(1, 1e9),
-    copyLimit: decimalBetween(0, 1),
+    copyPenalty: decimalBetween(0, 10),
     chooseBy: oneOf(['loss', 'ibleu']),
     seed: seedOption,
     batchSize: wholeBetween(1, 4096),
@@ -204,8 +204,8 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       'Without a prior, klWeight and priorEpochs do nothing.',
     ],
     [
-      given.copyLimit !== undefined && !raw && (diversifies || given.method === 'vae'),
-      `copyLimit does not apply to the ${given.method} method.`,
+      given.copyPenalty !== undefined && !raw && (diversifies || given.method === 'vae'),
+      `copyPenalty does not apply to the ${given.method} method.`,
     ],
     [!pairs && diversifies, 'The diversify method needs pairs.'],
     [!diversifies && ofDiversify, `${ofDiversify} applies only to the diversify method.`],
@@ -266,7 +266,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     history: given.history ?? (given.method === 'diversify' || undefined),
     epochs: given.epochs ?? (!data.pairs ? 0 : scratch ? 20 : 3),
     steps: given.steps,
-    copyLimit: given.copyLimit,
+    copyPenalty: given.copyPenalty ?? (data.raw ? 1.5 : 0),
     chooseBy: given.chooseBy ?? 'loss',
     seed: given.seed ?? 0,
     batchSize: given.batchSize ?? 32,

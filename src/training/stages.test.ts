@@ -125,11 +125,11 @@ it('adapts a trained model with raw text alone', async () => {
   expect(weightsIn('alone').equals(weightsIn('first'))).toBe(false);
 });
 
-it('writes no near-copies once they are marked, though they are the commonest pairs', async () => {
+it('learns not to copy under a penalty, though copies are the commonest pairs', async () => {
   const swapped = (text) =>
     text.replace(/\w+/g, (word) => synonyms.find((forms) => forms.includes(word)).find((form) => form !== word));
   const mostlyCopies = pairs.map(({ source }, row) => ({ source, target: row % 3 ? source : swapped(source) }));
-  const selfBleuAt = async (copyLimit) => {
+  const selfBleuAt = async (copyPenalty) => {
     const options = {
       ...data,
       pairs: mostlyCopies,
@@ -138,10 +138,10 @@ it('writes no near-copies once they are marked, though they are the commonest pa
       learningRate: 0.003,
       chooseBy: 'ibleu',
     };
-    return (await train({ ...options, copyLimit, out: at(`limit ${copyLimit}`) })).history.at(-1).selfBleu;
+    return (await train({ ...options, copyPenalty, out: at(`penalty ${copyPenalty}`) })).history.at(-1).selfBleu;
   };
-  expect(await selfBleuAt(1)).toBeGreaterThan(70);
-  expect(await selfBleuAt(0.5)).toBeLessThan(30);
+  expect(await selfBleuAt(0)).toBeGreaterThan(70);
+  expect(await selfBleuAt(3)).toBeLessThan(30);
 });
 
 it('keeps the pairs that it holds out from the raw text', async () => {

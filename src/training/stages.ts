@@ -1,11 +1,10 @@
 // The stages of knowledge reinforced learning (Yu et al., section 4.1). A run without raw text has only the first.
 
 import { greedy } from '../decoding/greedy.ts';
-import { dual } from '../methods/dual.ts';
-import { marked, usualCopyLimit } from '../methods/near-copies.ts';
-import type { TokenPair } from '../methods/objective.ts';
+import { bothWays, dual } from '../methods/dual.ts';
+import type { Likelihood, TokenPair } from '../methods/objective.ts';
 import { type SemiBatch, semi } from '../methods/semi.ts';
-import { supervised } from '../methods/supervised.ts';
+import { likelihood, supervised } from '../methods/supervised.ts';
 import { saveModel } from '../model/folder.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf, priorOf } from '../networks/architectures.ts';
@@ -38,10 +37,9 @@ export async function pairsStage(
   { train, valid }: Corpus,
   options: StageOptions,
 ): Promise<Stage<readonly TokenPair[]>> {
-  const objective = options.method === 'supervised' ? supervised : dual;
-  const learner = await Learner.create(start, objective, options);
-  const pairs = options.copyLimit === undefined || options.semi ? train : marked(train, options.copyLimit);
-  const { steps, stepsPerEpoch, at } = pairBatches(pairs, learner, options);
+  const objectiveOf = (oneWay: Likelihood): Likelihood => (options.method === 'supervised' ? oneWay : bothWays(oneWay));
+  const learner = await Learner.create(start, objectiveOf(likelihood(options.semi ? 0 : options.copyPenalty)), options);
+  const { steps, stepsPerEpoch, at } = pairBatches(train, learner, options);
   return {
     name: 'pairs',
     learner,
@@ -53,7 +51,7 @@ export async function pairsStage(
       return { batch, examples: batch.length };
     },
     validate: async (model) => ({
-      validLoss: await validationLoss(model, objective, valid, options),
+      validLoss: await validationLoss(model, objectiveOf(supervised), valid, options),
       ...(options.chooseBy === 'ibleu' && (await outputScores(model, valid, options))),
     }),
     keep: (model, folder) => saveModel(folder.path, model),
@@ -103,6 +101,7 @@ export async function semiStage(
     topK: Math.min(options.topK, [...Array(priorConfig.vocabulary).keys()].filter(options.isText).length),
     isText: options.isText,
     endToken: start.config.endToken,
+    copyPenalty: options.copyPenalty,
     prior: frozen && { network: networkOf(priorConfig, new FrozenWeights(frozen)), weight: options.klWeight },
   });
   const learner = await Learner.create(start, objective, { ...options, seed });
@@ -110,13 +109,12 @@ export async function semiStage(
   const steps = options.semiSteps ?? options.semiEpochs * texts.perEpoch;
 
   const pairsPerStep = Math.min(Math.max(Math.ceil((mostPairPasses * train.length) / steps), fewestPairs), batchSize);
-  const copyLimit = options.copyLimit ?? usualCopyLimit(train);
-  const pairs = new BatchStream(marked(train, copyLimit), pairsPerStep, seed);
+  const pairs = new BatchStream(train, pairsPerStep, seed);
 
   // Weak supervision (equation 2): the model's own greedy paraphrase of each text.
   const relabel = async (ahead: number[]): Promise<TokenPair[][]> => {
     const batches = ahead.map((step) => texts.at(step).map(({ target }) => target));
-    const labelled = marked(await withOwnOutputs(await learner.model(), batches.flat(), greedy, options), copyLimit);
+    const labelled = await withOwnOutputs(await learner.model(), batches.flat(), greedy, options);
     return batches.map(({ length }) => labelled.splice(0, length));
   };
   const labelsAt = preparedAhead(steps, relabel, relabelEvery);
