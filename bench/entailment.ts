@@ -22,6 +22,7 @@ export function entailed(claims: readonly Claim[]): boolean[] {
     const answer = execFileSync(pathOf('../.peers/bin/python'), [pathOf('entailment.py')], {
       input: `[${asked.join()}]`,
       encoding: 'utf8',
+      env: { ...process.env, HF_HUB_DISABLE_PROGRESS_BARS: '1' },
     });
     const answers = (JSON.parse(answer) as boolean[]).map((verdict, row) => [asked[row], verdict] as const);
     appendFileSync(keptFile, answers.map((entry) => `${JSON.stringify(entry)}\n`).join(''));

@@ -18,7 +18,6 @@ const { metafile } = await build({
   format: 'esm',
   conditions: ['worker'],
   external: ['onnxruntime-web'],
-  define: { 'process.env': '{}' },
   plugins: [browserHost],
   metafile: true,
 });

@@ -45,7 +45,7 @@ export function sampling(options: SamplingOptions, first = 0): Strategy {
       const pairOf = (previous: number, token: number): number => previous * 2 ** 24 + token;
       const use = (pair: number): unknown => uses.set(pair, (uses.get(pair) ?? 0) + 1);
       for (const [at, token] of source.entries())
-        for (let k = 0; k < Number(process.env.SRC ?? 1); k++) use(pairOf(source[at - 1] ?? start.token, token));
+         use(pairOf(source[at - 1] ?? start.token, token));
       let running = all;
       return {
         live: running.map(({ end }) => end),
@@ -66,7 +66,7 @@ export function sampling(options: SamplingOptions, first = 0): Strategy {
 }
 
 /** Samples that run together read each other's cache, at a cost that grows with the square of their number. */
-const widestGroup = 16;
+export const widestGroup = 16;
 
 export function samplingGroups(options: SamplingOptions): Strategy[] {
   return Array.from({ length: Math.ceil(options.samples / widestGroup) }, (_, group) => {

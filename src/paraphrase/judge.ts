@@ -10,7 +10,7 @@ import type { Verdict } from './pool.ts';
 import type { Sentence } from './sentence.ts';
 import type { Writer } from './writer.ts';
 
-const defaultThresholds = { critic: Number(process.env.TH ?? 0.7), writer: 0.25 };
+const defaultThresholds = { critic: 0.9, writer: 0.25 };
 
 export class Judge {
   constructor(

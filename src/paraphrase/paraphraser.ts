@@ -1,11 +1,9 @@
 // The pipeline: split → protect → generate → check → select → restore. It runs on the thread that calls it.
 
 import type { DecoderOptions, Stoppable } from '../decoding/decoder.ts';
-import { samplingGroups } from '../decoding/sampling.ts';
 import { free } from '../engine/memory.ts';
 import { InputError } from '../errors.ts';
 import { type ModelFiles, readCritic, readModel } from '../model/read.ts';
-import { seededRandom } from '../random.ts';
 import { guidesFor, noGuide } from '../text/guide.ts';
 import { type Part, splitText } from '../text/split.ts';
 import { tidy } from '../text/style.ts';
@@ -17,6 +15,7 @@ import { Judge } from './judge.ts';
 import { checkTexts, inputsOf, paraphraseOptions, scoreOptions } from './options.ts';
 import { Pool } from './pool.ts';
 import { requestCheck } from './request.ts';
+import { roundsFor } from './rounds.ts';
 import { Sentence } from './sentence.ts';
 import type { GenerateOptions, Input, ParaphraseOptions, Result, Score, ScoreOptions } from './types.ts';
 import { mostCharacters, tooLong, Writer } from './writer.ts';
@@ -31,13 +30,6 @@ export interface Sources {
 
 type Options = ReturnType<typeof paraphraseOptions>;
 
-/** A sentence goes on to the next round only while it has too few paraphrases. */
-const rounds = JSON.parse(
-  process.env.ROUNDS ??
-    '[{"temperature":1,"staleShare":0.5},{"temperature":1.3,"staleShare":0.5},{"temperature":1.6,"staleShare":0.5}]',
-);
-/** Tokens far less likely than the best one mostly spell words that do not exist. */
-const minShare = 0.05;
 /** About forty pages. */
 export const mostTextCharacters = 100_000;
 const textTooLong = `The text is longer than the limit of ${mostTextCharacters.toLocaleString('en')} characters.`;
@@ -160,16 +152,8 @@ export class Paraphraser {
 
   private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {
     const guides = this.writer.config.network.steering?.guide ? guidesFor(options) : [noGuide];
-    const samples = Math.ceil(Math.max(8, 2 * options.n + Number(process.env.EXTRA ?? 2)) / guides.length);
-    for (const [round, manner] of rounds.entries()) {
+    for (const strategies of roundsFor(options.n, options.seed, guides.length)) {
       const short = pools.filter(({ missing }) => missing > 0);
-      const strategies = samplingGroups({
-        samples,
-        seed: seededRandom(options.seed, round)(),
-        topK: 10,
-        minShare,
-        ...manner,
-      });
       const prompts = short.map(({ sentence }) => this.promptFor(sentence));
       for (const [row, outputs] of (await this.writer.write(prompts, strategies, guides, signal)).entries())
         for (const { text, fluency } of outputs) short[row].offer(text, fluency);

@@ -14,6 +14,9 @@ export interface Verdict {
 /** How much fluency counts beside meaning in the final order. */
 const fluencyWeight = 0.5;
 
+/** The critic is deaf to grammar, and outputs below this are often broken. */
+const leastFluency = 0.4;
+
 export class Pool {
   readonly rejected: Rejection[] = [];
   private waiting: Candidate[] = [];
@@ -34,7 +37,7 @@ export class Pool {
     const text = this.sentence.restored(output);
     if (this.seen.has(text)) return;
     this.seen.add(text);
-    const reason = this.faultIn(text);
+    const reason = this.faultIn(text) ?? (fluency < leastFluency ? 'The model finds it unlikely.' : undefined);
     if (reason) this.rejected.push({ text, reason });
     else this.waiting.push({ text, stems: stemsOf(text), fluency });
   }
