@@ -1,30 +1,22 @@
 import { InputError } from '../errors.ts';
 import { ALIGNED_NAME, alignedRecords } from './aligned.ts';
 import { JSON_LINES_NAME, jsonDocumentRecords, jsonLineRecords } from './json.ts';
-import { readLines } from './lines.ts';
-import { type Fields, isParaphrase, type Located, type Row, rowOf } from './rows.ts';
+import { isFilled, peek, readRawLines } from './lines.ts';
+import { at, type Fields, isParaphrase, type Located, type Row, rowOf } from './rows.ts';
 import { tableRecords } from './table.ts';
 
 /** The records of a file in any supported format. It is read once, so that a pipe will do. */
 async function* recordsOf(path: string): AsyncGenerator<Located> {
   if (ALIGNED_NAME.test(path)) return yield* alignedRecords(path);
   if (/\.json(\.gz)?$/i.test(path)) return yield* jsonDocumentRecords(path);
-  const rest = readLines(path);
+  const lines = readRawLines(path);
   try {
-    let blanks = 0;
-    let first = await rest.next();
-    for (; !first.done && first.value.trim() === ''; first = await rest.next()) blanks++;
-    if (first.done) return;
-    const firstLine = first.value;
-    const lines = (async function* (): AsyncGenerator<string> {
-      while (blanks-- > 0) yield '';
-      yield firstLine;
-      yield* rest;
-    })();
-    const isJson = JSON_LINES_NAME.test(path) || firstLine.trimStart().startsWith('{');
-    yield* isJson ? jsonLineRecords(lines) : tableRecords(path, lines);
+    const { head, all } = await peek(lines, 1, isFilled);
+    const first = head.find(isFilled)?.trim();
+    if (first === undefined) return;
+    yield* JSON_LINES_NAME.test(path) || first.startsWith('{') ? jsonLineRecords(all) : tableRecords(path, all);
   } finally {
-    await rest.return(undefined);
+    await lines.return(undefined);
   }
 }
 
@@ -36,12 +28,8 @@ export async function convertRecords<T>(
 ): Promise<T[]> {
   const values: T[] = [];
   for await (const { place, fields } of records) {
-    try {
-      const value = convert(fields());
-      if (value !== undefined) values.push(value);
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`${path}, ${place}: ${error.message}`) : error;
-    }
+    const value = at(`${path}, ${place}`, () => convert(fields()));
+    if (value !== undefined) values.push(value);
   }
   return values;
 }

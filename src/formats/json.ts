@@ -1,33 +1,42 @@
 import { InputError, messageOf } from '../errors.ts';
-import { readText } from './lines.ts';
+import { readWhole } from './lines.ts';
 import { type Fields, type Located, namedFields } from './rows.ts';
 
 // Three times COCO's largest caption file, and within what one JavaScript string holds.
-const MAX_DOCUMENT_LENGTH = 300_000_000;
+const MAX_DOCUMENT_MEGABYTES = 300;
 
-function fieldsOf(value: unknown): Fields {
+function objectOf(value: unknown): Fields {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new InputError('a row must be a JSON object.');
   }
-  return namedFields(Object.entries(value));
+  return value as Fields;
 }
 
-function parseJson(text: string, subject: string, advice: string): unknown {
+const fieldsOf = (value: unknown): Fields => namedFields(Object.entries(objectOf(value)));
+
+export function parseJson(text: string, subject: string, advice: string): unknown {
   try {
-    return JSON.parse(text);
+    // Trimming takes a byte-order mark off too.
+    return JSON.parse(text.trim());
   } catch (error) {
     throw new InputError(`${subject} is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')}). ${advice}`);
   }
 }
 
 export const JSON_LINES_NAME = /\.(jsonl|ndjson)(\.gz)?$/i;
+/** A text may begin with a placeholder such as {name}, but hardly with a quoted key. */
+export const JSON_LINE_START = /^\s*\{\s*"[^"]*"\s*:/;
+export const NAME_IT_JSON_LINES = 'If it holds one object a line, name it .jsonl.';
+
+export function objectOnLine(line: string): Fields {
+  return objectOf(parseJson(line, 'this', 'Each line must hold one whole object.'));
+}
 
 export async function* jsonLineRecords(lines: AsyncIterable<string> | string[]): AsyncGenerator<Located> {
-  const advice = 'Each line must hold one whole object.';
   let number = 0;
   for await (const line of lines) {
     number++;
-    if (line.trim() !== '') yield { place: `line ${number}`, fields: () => fieldsOf(parseJson(line, 'this', advice)) };
+    if (line.trim() !== '') yield { place: `line ${number}`, fields: () => fieldsOf(objectOnLine(line)) };
   }
 }
 
@@ -48,15 +57,8 @@ function cocoRecords(annotations: ({ image_id?: unknown; caption?: unknown } | n
 }
 
 async function readJsonDocument(path: string): Promise<unknown> {
-  let text = '';
-  for await (const piece of readText(path)) {
-    text += piece;
-    if (text.length > MAX_DOCUMENT_LENGTH) {
-      throw new InputError(`${path} is over the limit of 300 MB for one JSON document. Use JSON Lines.`);
-    }
-  }
-  if (text.trim() === '') return undefined;
-  return parseJson(text, path, 'If it holds one object a line, name it .jsonl.');
+  const text = await readWhole(path, MAX_DOCUMENT_MEGABYTES, 'Use JSON Lines.');
+  return text.trim() === '' ? undefined : parseJson(text, path, NAME_IT_JSON_LINES);
 }
 
 /** The records of a JSON document: COCO's captions, grouped by image, or a list of rows. */

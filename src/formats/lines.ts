@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { InputError, messageOf } from '../errors.ts';
 
@@ -15,50 +15,100 @@ const CAUSES: Record<string, string> = {
   Z_BUF_ERROR: 'the gzipped data is cut short',
 };
 
-function openBytes(path: string | undefined): Readable {
-  if (path === undefined) return process.stdin;
-  const file = createReadStream(path);
+/** A path, a file held in memory, or standard input if undefined. */
+export type Source = string | { name: string; content: Uint8Array } | undefined;
+
+export const nameOf = (source: Source): string =>
+  typeof source === 'object' ? source.name : (source ?? 'standard input');
+
+function openBytes(source: Source): Readable {
+  if (source === undefined) return process.stdin;
+  const file = typeof source === 'string' ? createReadStream(source) : Readable.from([source.content]);
   // The pipeline passes a failure on to the stream that it returns, so its callback has nothing to do.
-  return GZIP_NAME.test(path) ? pipeline(file, createGunzip(), () => {}) : file;
+  return GZIP_NAME.test(nameOf(source)) ? pipeline(file, createGunzip(), () => {}) : file;
 }
 
-/** The text of a file (gunzipped if its name ends in .gz), or of standard input, piece by piece and without a BOM. */
-export async function* readText(path: string | undefined): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
+/** The text of a source (gunzipped if its name ends in .gz), piece by piece. */
+export async function* readText(source: Source, { keepMark = false } = {}): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepMark });
   try {
-    for await (const bytes of openBytes(path)) yield decoder.decode(bytes, { stream: true });
+    for await (const bytes of openBytes(source)) yield decoder.decode(bytes, { stream: true });
     decoder.decode();
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new InputError(`Cannot read ${path ?? 'standard input'}: ${cause}.`);
+    throw new InputError(`Cannot read ${nameOf(source)}: ${cause}.`);
   }
 }
 
-/** Streams the lines of a file, or of standard input, in constant memory. Blank lines are included. */
-export async function* readLines(path: string | undefined): AsyncGenerator<string> {
+/** All of a file's text, with its byte-order mark if it has one. */
+export async function readWhole(source: Source, megabytes: number, advice: string): Promise<string> {
+  let text = '';
+  for await (const piece of readText(source, { keepMark: true })) {
+    text += piece;
+    if (text.length > megabytes * 1e6)
+      throw new InputError(`${nameOf(source)} is over the limit of ${megabytes} MB for one document. ${advice}`);
+  }
+  return text;
+}
+
+/** Streams lines in constant memory, with their endings and any byte-order mark, so that they add up to the file. */
+export async function* readRawLines(source: Source): AsyncGenerator<string> {
   let linesRead = 0;
   let unfinished = '';
-  let afterReturn = false;
   const checked = (line: string): string => {
-    if (line.length <= MAX_LINE_LENGTH) return line;
+    if (line.length <= MAX_LINE_LENGTH || bare(line).length <= MAX_LINE_LENGTH) return line;
     const limit = MAX_LINE_LENGTH.toLocaleString('en');
-    throw lineError(path, linesRead + 1, `the line is longer than the limit of ${limit} characters.`);
+    throw lineError(nameOf(source), linesRead + 1, `the line is longer than the limit of ${limit} characters.`);
   };
-  for await (const text of readText(path)) {
-    // A CRLF may fall across two pieces.
-    const lines = (afterReturn ? text.replace(/^\n/, '') : text).split(/\r\n|\n|\r/);
-    afterReturn = text.endsWith('\r');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) {
-      yield checked(line);
+  for await (const piece of readText(source, { keepMark: true })) {
+    const text = unfinished + piece;
+    let start = 0;
+    // A final CR waits, since a CRLF may fall across two pieces.
+    for (const { 0: ending, index } of text.matchAll(/\r?\n|\r(?!$)/g)) {
+      yield checked(text.slice(start, index + ending.length));
+      start = index + ending.length;
       linesRead++;
     }
-    checked(unfinished);
+    unfinished = checked(text.slice(start));
   }
   if (unfinished !== '') yield unfinished;
 }
 
-export function lineError(path: string | undefined, line: number, problem: string): InputError {
-  return new InputError(`${path ?? 'Standard input'}, line ${line}: ${problem}`);
+export const endingOf = (line: string): string => /\r?\n$|\r$/.exec(line.slice(-2))?.[0] ?? '';
+export const unmarked = (text: string): string => (text.startsWith('\ufeff') ? text.slice(1) : text);
+export const bare = (line: string): string => unmarked(line.slice(0, line.length - endingOf(line).length));
+
+/** The lines alone. Blank ones are included. */
+export async function* readLines(source: Source): AsyncGenerator<string> {
+  for await (const line of readRawLines(source)) if (line !== '\ufeff') yield bare(line);
+}
+
+/** The first items of a stream, until `count` of them have counted, and the whole stream again. A pipe will do. */
+export async function peek<T>(
+  stream: AsyncGenerator<T>,
+  count: number,
+  counts: (item: T) => boolean = () => true,
+): Promise<{ head: T[]; all: AsyncGenerator<T> }> {
+  const head: T[] = [];
+  for (let counted = 0; counted < count; ) {
+    const { done, value } = await stream.next();
+    if (done) break;
+    head.push(value);
+    if (counts(value)) counted++;
+  }
+  async function* all(): AsyncGenerator<T> {
+    try {
+      yield* head;
+      yield* stream;
+    } finally {
+      await stream.return(undefined);
+    }
+  }
+  return { head, all: all() };
+}
+
+export const isFilled = (text: string): boolean => text.trim() !== '';
+
+export function lineError(name: string, line: number, problem: string): InputError {
+  return new InputError(`${name}, line ${line}: ${problem}`);
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../errors.ts';
 import { sentenceKey } from './clusters.ts';
 import { convertRecords } from './corpus.ts';
-import { JSON_LINES_NAME, jsonLineRecords } from './json.ts';
-import { readLines } from './lines.ts';
+import { JSON_LINE_START, JSON_LINES_NAME, jsonLineRecords } from './json.ts';
+import { isFilled, readLines } from './lines.ts';
 import type { Fields } from './rows.ts';
 
 interface OutputRow {
@@ -20,8 +20,7 @@ function outputRowOf({ source, outputs }: Fields): OutputRow {
 async function readOutputRows(path: string, expected: number): Promise<OutputRow[]> {
   const lines: string[] = [];
   for await (const line of readLines(path)) lines.push(line);
-  // A text may begin with a placeholder such as {name}, but hardly with a quoted key.
-  if (JSON_LINES_NAME.test(path) || /^\s*\{\s*"[^"]*"\s*:/.test(lines.find((line) => line.trim() !== '') ?? '')) {
+  if (JSON_LINES_NAME.test(path) || JSON_LINE_START.test(lines.find(isFilled) ?? '')) {
     return convertRecords(path, jsonLineRecords(lines), outputRowOf);
   }
   // A blank line is an empty output, unless it comes after the last row.

@@ -17,6 +17,15 @@ export interface Located {
   fields: () => Fields;
 }
 
+/** Puts the place in front of any complaint that `read` makes about the input. */
+export function at<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+  }
+}
+
 // Ours first, then those of Quora, SNLI and MSRP, as `fieldName` spells them.
 const ALIASES = {
   source: ['source', 'question1', 'sentence1', '1string'],
@@ -30,9 +39,15 @@ const FIELD_NAMES = new Map(
   Object.entries(ALIASES).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
 );
 
+/** A heading without its case, spacing and punctuation. */
+export const headingKey = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** A text as it was meant, without what typing and pasting leave behind. */
+export const tidy = (text: string): string => text.trim().replaceAll('\u00a0', ' ');
+
 /** Our name for a column or key, whatever its case, spacing and punctuation; undefined if we do not use it. */
 export function fieldName(heading: string): string | undefined {
-  return FIELD_NAMES.get(heading) ?? FIELD_NAMES.get(heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
+  return FIELD_NAMES.get(heading) ?? FIELD_NAMES.get(headingKey(heading));
 }
 
 /** Keeps the values that we use, under our names. */
@@ -51,7 +66,7 @@ function textOf(value: unknown, name: string): string {
   if (value === undefined || value === null) throw new InputError(`the ${name} is missing.`);
   if (typeof value !== 'string') throw new InputError(`the ${name} must be text.`);
   if (value.trim() === '') throw new InputError(`the ${name} is empty.`);
-  return value.trim().replaceAll('\u00a0', ' ');
+  return tidy(value);
 }
 
 function textsOf(value: unknown, name: string): string[] {

@@ -1,77 +1,130 @@
 import { pipeline } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { InputError } from '../errors.ts';
-import { lineError, MAX_LINE_LENGTH } from './lines.ts';
+import { isFilled, lineError, MAX_LINE_LENGTH, peek, unmarked } from './lines.ts';
 import { fieldName, type Located, namedFields } from './rows.ts';
 
-const DELIMITERS = ['\t', ',', ';', '|'];
+const DELIMITERS = [',', '\t', ';', '|'];
 const MAX_LINES_ABOVE_HEADER = 50;
+const MAX_LINES_IN_HEADER = 4;
 // MSRP and SNLI never quote a cell, and their sentences may begin with a quotation mark.
 const UNQUOTED_HEADINGS = ['#1 String', 'sentence1_binary_parse'];
 const OPEN_QUOTE =
   'a cell begins with a quotation mark but does not end with one. Quote the cell and double its marks.';
 
-interface Header {
-  line: number;
+export interface Header {
+  linesAbove: number;
   delimiter: string;
   headings: string[];
 }
 
-async function findHeader(path: string, lines: AsyncIterator<string>): Promise<Header> {
-  for (let line = 1; line <= MAX_LINES_ABOVE_HEADER; line++) {
-    const { done, value } = await lines.next();
-    if (done) break;
-    for (const delimiter of DELIMITERS) {
-      const headings = value.split(delimiter);
-      const names = headings.map(fieldName);
-      if (names.includes('source') && names.includes('target')) return { line, delimiter, headings };
-    }
-  }
-  throw new InputError(`${path} needs a header row with columns named source and target, or must be JSON Lines.`);
+export interface TableRow {
+  line: number;
+  cells: string[];
+  /** As the file has it, with its line ending. */
+  raw: string;
 }
 
-function isStrictlyQuoted(raw: string, delimiter: string): boolean {
+export interface Table extends Header {
+  /** The raw text of any titles. */
+  above: string;
+  /** From the header on, blank ones included. */
+  rows: AsyncGenerator<TableRow>;
+}
+
+const strict = (delimiter: string): Options => ({
+  delimiter,
+  record_delimiter: ['\r\n', '\n', '\r'],
+  trim: delimiter !== '\t',
+});
+const lenient = (delimiter: string): Options => ({ ...strict(delimiter), relax_quotes: true });
+
+function firstRow(text: string, options: Options): string[] | undefined {
   try {
-    parseAtOnce(raw, { delimiter, trim: delimiter !== '\t' });
-    return true;
+    return parseAtOnce(unmarked(text), { ...options, to: 1 })[0];
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** The rows of a CSV or TSV file. The header decides the delimiter; titles above it and blank rows are passed over. */
-export async function* tableRecords(path: string, lines: AsyncGenerator<string>): AsyncGenerator<Located> {
-  const { line: headerLine, delimiter, headings } = await findHeader(path, lines);
-  let nextLine = headerLine + 1;
+/** Each of the first lines as a header, under each delimiter. For one line, the most cells come first. */
+function possibleHeaders(lines: string[]): Header[] {
+  return lines.flatMap((_, linesAbove) => {
+    const text = lines.slice(linesAbove, linesAbove + MAX_LINES_IN_HEADER).join('');
+    return DELIMITERS.map((delimiter) => ({
+      linesAbove,
+      delimiter,
+      headings: firstRow(text, lenient(delimiter))?.map((heading) => heading.trim()) ?? [],
+    })).sort((one, other) => other.headings.length - one.headings.length);
+  });
+}
+
+async function* rowsOf(name: string, lines: AsyncIterable<string>, header: Header): AsyncGenerator<TableRow> {
+  const { linesAbove, delimiter, headings } = header;
+  const unparsed: string[] = [];
+  let line = linesAbove + 1;
+  // Done as each row is parsed, since a fault discards the rows that the stream has not yet handed over.
+  const rowOf = (cells: string[]): TableRow => {
+    const height = cells.join().split(/\r\n|\n|\r/).length;
+    const raw = unparsed.splice(0, height).join('');
+    // Stray quotation marks are harmless within a line, but across lines they would swallow whole rows.
+    if (height > 1 && !firstRow(raw, strict(delimiter))) throw lineError(name, line, OPEN_QUOTE);
+    if (cells.slice(headings.length).some(isFilled)) {
+      const counts = `${cells.length} cells, but the header has ${headings.length}`;
+      throw lineError(name, line, `the row has ${counts}. Quote any cell that holds ${JSON.stringify(delimiter)}.`);
+    }
+    line += height;
+    return { line: line - height, cells, raw };
+  };
   const parser = parse({
-    delimiter,
+    ...lenient(delimiter),
     quote: UNQUOTED_HEADINGS.some((heading) => headings.includes(heading)) ? false : '"',
-    trim: delimiter !== '\t',
-    relax_quotes: true,
     relax_column_count: true,
     max_record_size: 4 * MAX_LINE_LENGTH,
-    raw: true,
+    on_record: rowOf as unknown as Options['on_record'],
   });
-  const terminated = async function* (): AsyncGenerator<string> {
-    for await (const line of lines) yield `${line}\n`;
-  };
-  try {
-    for await (const parsed of pipeline(terminated, parser, () => {})) {
-      const { record: cells, raw }: { record: string[]; raw: string } = parsed;
-      const line = nextLine;
-      nextLine += raw.split('\n').length - 1;
-      // Stray quotation marks are harmless within a line, but across lines they would swallow whole rows.
-      if (nextLine > line + 1 && !isStrictlyQuoted(raw, delimiter)) throw lineError(path, line, OPEN_QUOTE);
-      if (cells.every((cell) => cell.trim() === '')) continue;
-      if (cells.some((cell, column) => column >= headings.length && cell.trim() !== '')) {
-        const counts = `${cells.length} cells, but the header has ${headings.length}`;
-        throw lineError(path, line, `the row has ${counts}. Quote any cell that holds ${JSON.stringify(delimiter)}.`);
-      }
-      const entries = headings.map((heading, column): [string, unknown] => [heading, cells[column]?.trim()]);
-      yield { place: `line ${line}`, fields: () => namedFields(entries) };
+  async function* fed(): AsyncGenerator<string> {
+    let number = 0;
+    for await (const text of lines) {
+      if (++number <= linesAbove) continue;
+      unparsed.push(text);
+      yield number === 1 ? unmarked(text) : text;
     }
+  }
+  try {
+    yield* pipeline(fed, parser, () => {});
   } catch (error) {
-    throw error instanceof CsvError ? lineError(path, nextLine, OPEN_QUOTE) : error;
+    throw error instanceof CsvError ? lineError(name, line, OPEN_QUOTE) : error;
+  }
+  // The parser passes over a last line of spaces.
+  if (unparsed.length > 0) yield { line, cells: [], raw: unparsed.join('') };
+}
+
+/** A CSV or TSV file, from its raw lines. The header that `choose` picks decides the delimiter. */
+export async function openTable(
+  name: string,
+  lines: AsyncGenerator<string>,
+  choose: (headers: Header[]) => Header,
+): Promise<Table> {
+  const { head, all } = await peek(lines, MAX_LINES_ABOVE_HEADER);
+  const header = choose(possibleHeaders(head));
+  return { ...header, above: head.slice(0, header.linesAbove).join(''), rows: rowsOf(name, all, header) };
+}
+
+/** The rows of a table of pairs. Titles above the header and blank rows are passed over. */
+export async function* tableRecords(path: string, lines: AsyncGenerator<string>): AsyncGenerator<Located> {
+  const { headings, rows } = await openTable(path, lines, (headers) => {
+    const header = headers.find(({ headings }) =>
+      ['source', 'target'].every((name) => headings.map(fieldName).includes(name)),
+    );
+    if (header) return header;
+    throw new InputError(`${path} needs a header row with columns named source and target, or must be JSON Lines.`);
+  });
+  await rows.next();
+  for await (const { line, cells } of rows) {
+    if (!cells.some(isFilled)) continue;
+    const entries = headings.map((heading, column): [string, unknown] => [heading, cells[column]?.trim()]);
+    yield { place: `line ${line}`, fields: () => namedFields(entries) };
   }
 }

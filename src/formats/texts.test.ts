@@ -15,11 +15,19 @@ it('splits a paragraph into its sentences', async () => {
 });
 
 it.each([
+  ['table.csv', 'id,text\n1,Hello there\n2,\n'],
+  ['excel.csv', '\ufeffOur tickets;\r\n;\r\nIntent;QUESTION\r\ngreet;"Hello there"\r\n'],
+  ['unknown.tsv', 'Nr\tFrage\n1\tHello there\n'],
+  ['rows.txt', '\n{"id": 1, "body": "Hello there"}\n'],
+])('finds the text column of %s', async (name, content) => {
+  expect(await readTexts(at(name, content))).toEqual(['Hello there']);
+});
+
+it.each([
   ['blank.txt', '\n \n', 'is empty'],
-  ['table.csv', 'id,text\n1,Hello\n', 'one text a line'],
+  ['two.csv', 'asked,replied\nWho is it?,It is me.\n', /which column .* "asked", "replied"/],
   ['list.txt', '[\n"Hello"\n]', 'one text a line'],
-  ['tabs.txt', '1\tHello\n', 'one text a line'],
-  ['rows.txt', '\n{"text": "Hello"}\n', 'one text a line'],
+  ['tabs.txt', '1\tHello\n', 'needs a header row'],
 ])('refuses %s', async (name, content, message) => {
   await expect(readTexts(at(name, content))).rejects.toThrow(message);
 });
