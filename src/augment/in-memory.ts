@@ -1,0 +1,28 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { GZIP_NAME } from '../formats/lines.ts';
+import type { Abortable } from '../library.ts';
+import { type Answer, answer, type Paraphrasing } from './chunks.ts';
+import { Job } from './job.ts';
+import type { AugmentOptions, Progress, Summary } from './types.ts';
+
+/** Augments a file held in memory. Its `name` says which format it has. */
+export async function augmentFile(
+  model: Paraphrasing,
+  name: string,
+  content: Uint8Array,
+  { signal, onProgress, ...options }: AugmentOptions & Abortable & { onProgress?(progress: Progress): void } = {},
+): Promise<{ content: Uint8Array; summary: Summary }> {
+  const job = await Job.open([{ name, content }], options, signal);
+  const answers: Answer[][] = [];
+  let done = 0;
+  for await (const chunk of job.chunks()) {
+    answers.push(await answer(model, chunk, signal));
+    done += chunk.requests.length;
+    onProgress?.({ done, total: job.total });
+  }
+  let output = '';
+  for await (const { text } of job.output(() => answers)) output += text;
+  const bytes = new TextEncoder().encode(output);
+  return { content: GZIP_NAME.test(name) ? await promisify(gzip)(bytes) : bytes, summary: job.summary };
+}

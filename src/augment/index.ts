@@ -1,0 +1,2 @@
+export { augmentFile } from './in-memory.ts';
+export type { AugmentOptions, Progress, Summary } from './types.ts';
