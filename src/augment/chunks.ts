@@ -7,7 +7,6 @@ import type { ParaphraseOptions } from '../paraphrase/types.ts';
 export const CHUNK_SIZE = 64;
 
 export interface Chunk {
-  index: number;
   options: ParaphraseOptions;
   requests: { text: string; keep: string[]; n: number }[];
 }
@@ -19,8 +18,18 @@ export interface Answer {
 
 export type Paraphrasing = Pick<Model, 'paraphraseMany'>;
 
-/** Yields each chunk's answers, in order. */
-export type Runner = (chunks: AsyncIterable<Chunk>) => AsyncIterable<Answer[]>;
+/** A chunk under a name that stands for its content and its model. */
+export interface Task {
+  id: string;
+  chunk: Chunk;
+}
+
+/** Whatever answers chunks: a model here, or workers elsewhere. */
+export interface Engine {
+  modelId(): Promise<string>;
+  /** A task's answers are saved before the next are asked for. */
+  run(tasks: AsyncIterable<Task>, modelId: string): AsyncIterable<{ id: string; answers: Answer[] }>;
+}
 
 export async function answer(
   model: Paraphrasing,
@@ -36,10 +45,4 @@ export async function answer(
       answers[alike[done++][0]] = { texts: paraphrases.map(({ text }) => text), shortfall };
   }
   return answers;
-}
-
-export function localRunner(model: Paraphrasing, signal?: AbortSignal): Runner {
-  return async function* (chunks) {
-    for await (const chunk of chunks) yield await answer(model, chunk, signal);
-  };
 }

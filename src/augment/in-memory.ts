@@ -4,14 +4,14 @@ import { GZIP_NAME } from '../formats/lines.ts';
 import type { Abortable } from '../library.ts';
 import { type Answer, answer, type Paraphrasing } from './chunks.ts';
 import { Job } from './job.ts';
-import type { AugmentOptions, Progress, Summary } from './types.ts';
+import type { AugmentOptions, Reporting, Summary } from './types.ts';
 
 /** Augments a file held in memory. Its `name` says which format it has. */
 export async function augmentFile(
   model: Paraphrasing,
   name: string,
   content: Uint8Array,
-  { signal, onProgress, ...options }: AugmentOptions & Abortable & { onProgress?(progress: Progress): void } = {},
+  { signal, onProgress, ...options }: AugmentOptions & Abortable & Pick<Reporting, 'onProgress'> = {},
 ): Promise<{ content: Uint8Array; summary: Summary }> {
   const job = await Job.open([{ name, content }], options, signal);
   const answers: Answer[][] = [];

@@ -1,8 +1,6 @@
 // One augmentation, as passes over its input: survey it, ask the model, then choose among the answers and write.
 // All choosing is done here, in file order, so the output is the same wherever and whenever the answers were made.
 
-import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { InputError } from '../errors.ts';
 import { nameOf, type Source } from '../formats/lines.ts';
@@ -10,8 +8,8 @@ import { checked, wholeBetween } from '../options.ts';
 import { paraphraseOptions } from '../paraphrase/options.ts';
 import type { ParaphraseOptions } from '../paraphrase/types.ts';
 import { type Answer, CHUNK_SIZE, type Chunk } from './chunks.ts';
-import { piecesOf } from './documents/index.ts';
-import type { Example, Piece } from './documents/piece.ts';
+import type { Example } from './documents/piece.ts';
+import { type Filed, Input } from './input.ts';
 import { Quotas } from './quotas.ts';
 import { relocate, valuesOf } from './spans.ts';
 import { isSource, type Survey, survey } from './survey.ts';
@@ -19,7 +17,6 @@ import type { AugmentOptions, Summary } from './types.ts';
 import { Wordings } from './wordings.ts';
 
 const SHORTFALLS_SHOWN = 5;
-const PIECES_PER_TURN = 256;
 
 const ownSchema = z.partial(
   z.object({
@@ -33,46 +30,9 @@ const ownSchema = z.partial(
 /** Each chunk's answers, from the first. It is called once for each pass. */
 export type Answers = () => AsyncIterable<Answer[]> | Iterable<Answer[]>;
 
-type Filed = Piece & { file: number };
 type Dropped = Summary['dropped'];
 
 const noneDropped = (): Dropped => ({ repeat: 0, otherIntent: 0, annotation: 0, format: 0 });
-
-/** Reads the files again at each call, and fails at the end of a pass that read something else than the first did. */
-class Input {
-  digest?: string;
-
-  constructor(
-    private readonly files: readonly Source[],
-    private readonly options: AugmentOptions,
-    private readonly signal?: AbortSignal,
-  ) {}
-
-  async *pieces(): AsyncGenerator<Filed> {
-    const hash = createHash('sha256');
-    let count = 0;
-    for (const [file, source] of this.files.entries()) {
-      for await (const piece of piecesOf(source, this.options)) {
-        // A file in memory never waits for anything, and would hold up its host's event loop.
-        if (++count % PIECES_PER_TURN === 0) await setImmediate();
-        this.signal?.throwIfAborted();
-        hash.update(`${piece.raw}\n`);
-        yield { ...piece, file };
-      }
-    }
-    const digest = hash.digest('hex');
-    this.digest ??= digest;
-    if (digest !== this.digest) throw this.changed();
-  }
-
-  async *examples(): AsyncGenerator<Example> {
-    for await (const { example } of this.pieces()) if (example) yield example;
-  }
-
-  changed(): InputError {
-    return new InputError(`${nameOf(this.files[0])} changed while it was being augmented.`);
-  }
-}
 
 export class Job {
   readonly summary: Summary;
@@ -82,8 +42,6 @@ export class Job {
     private readonly found: Survey,
     private readonly quotas: Quotas,
     private readonly forModel: ParaphraseOptions,
-    /** The same for the same input and options. */
-    readonly fingerprint: string,
   ) {
     this.summary = { examples: found.examples, added: 0, short: 0, shortfalls: [], dropped: noneDropped() };
   }
@@ -98,9 +56,7 @@ export class Job {
     if (found.examples === 0) throw new InputError(`${name} holds no examples.`);
     if (target !== undefined && found.intents.size === 0)
       throw new InputError(`--target needs intents, and ${name} has none. Name their column with --intent-column.`);
-    const settings = JSON.stringify([input.digest, n, target, column, intentColumn, forModel]);
-    const fingerprint = createHash('sha256').update(settings).digest('hex');
-    return new Job(input, found, new Quotas(found, n, target), forModel, fingerprint);
+    return new Job(input, found, new Quotas(found, n, target), forModel);
   }
 
   /** How many examples go to the model. */
@@ -108,16 +64,14 @@ export class Job {
     return this.quotas.asked;
   }
 
-  async *chunks(first = 0): AsyncGenerator<Chunk> {
-    let chunk: Chunk = { index: 0, options: this.forModel, requests: [] };
+  async *chunks(): AsyncGenerator<Chunk> {
+    const requests: Chunk['requests'] = [];
     for await (const example of this.input.examples()) {
       const n = this.wanted(example);
-      if (n > 0) chunk.requests.push({ text: example.text.trim(), keep: valuesOf(example), n });
-      if (chunk.requests.length < CHUNK_SIZE) continue;
-      if (chunk.index >= first) yield chunk;
-      chunk = { ...chunk, index: chunk.index + 1, requests: [] };
+      if (n > 0) requests.push({ text: example.text.trim(), keep: valuesOf(example), n });
+      if (requests.length === CHUNK_SIZE) yield { options: this.forModel, requests: requests.splice(0) };
     }
-    if (chunk.requests.length > 0 && chunk.index >= first) yield chunk;
+    if (requests.length > 0) yield { options: this.forModel, requests };
   }
 
   /** The text of each file in turn, with the additions. It fills in `summary`. */

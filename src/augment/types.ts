@@ -14,6 +14,12 @@ export interface Progress {
   total: number;
 }
 
+export interface Reporting {
+  onProgress?(progress: Progress): void;
+  /** Is told of resuming, and of waiting for workers or Redis. */
+  onNotice?(notice: string): void;
+}
+
 export interface Summary {
   /** In the input. */
   examples: number;

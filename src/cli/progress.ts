@@ -17,9 +17,9 @@ function duration(seconds: number): string {
 }
 
 /** A bar on a terminal, and a line every half minute in a log. */
-export class ProgressDisplay {
-  private readonly bar = new SingleBar({
-    format: '{bar} {percentage}% | {title}epoch {epoch} | loss {loss}, valid {valid} | {speed} {unit}/s | {left} left',
+function barOf(details: string): SingleBar {
+  return new SingleBar({
+    format: `{bar} {percentage}% | ${details} | {speed} {unit}/s | {left} left`,
     barsize: 12,
     barCompleteChar: '█',
     barIncompleteChar: '░',
@@ -29,6 +29,35 @@ export class ProgressDisplay {
     // Cuts a long line itself rather than switching the terminal's wrapping off, which a kill would leave so.
     linewrap: true,
   });
+}
+
+/** Counts examples. Those done before it starts, as by an earlier run, are no part of its speed. */
+export class CountDisplay {
+  private readonly bar = barOf('{value} of {total}');
+  private first?: { time: number; done: number };
+
+  update({ done, total }: { done: number; total: number }): void {
+    if (!this.first) {
+      this.first = { time: performance.now(), done };
+      this.bar.start(total, done, { unit: 'examples', speed: '…', left: '…' });
+      return;
+    }
+    const speed = (done - this.first.done) / ((performance.now() - this.first.time) / 1000);
+    this.bar.update(done, { speed: speed.toFixed(1), left: duration((total - done) / speed) });
+  }
+
+  /** Prints a line above the bar. */
+  notify(notice: string): void {
+    console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${notice}`);
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+}
+
+export class ProgressDisplay {
+  private readonly bar = barOf('{title}epoch {epoch} | loss {loss}, valid {valid}');
   private first?: { time: number; step: number; stage: StageName };
   private examples = 0;
   private loss = 0;

@@ -1,15 +1,15 @@
 // Reads files that hold a text in each row: tables, JSON Lines and plain text.
 
 import { InputError } from '../errors.ts';
-import { type ColumnOptions, findColumns, isIntentHeading, isTextHeading } from './columns.ts';
+import { type ColumnOptions, findColumns } from './columns.ts';
+import { isHeader, likeliestHeader } from './header.ts';
 import { JSON_LINE_START, JSON_LINES_NAME, objectOnLine } from './json.ts';
 import { isFilled, nameOf, peek, readRawLines, type Source } from './lines.ts';
 import { at, type Fields, tidy } from './rows.ts';
-import { type Header, openTable, type Table } from './table.ts';
+import { openTable, type Table } from './table.ts';
 
 const SAMPLE_ROWS = 200;
 const TABLE_NAME = /\.(csv|tsv)(\.gz)?$/i;
-const HEADING = /^(?:[\p{L}_#][^\s?!]*(?: [^\s?!]+){0,2}(?<!\.))?$/u;
 
 /** The rows' `raw` texts add up to the file, after a table's titles and header. `text` is empty if a row has none. */
 export interface TextRow {
@@ -39,18 +39,6 @@ async function* numbered(lines: AsyncIterable<string>): AsyncGenerator<TextRow> 
   for await (const raw of lines) yield { line: ++line, raw, text: tidy(raw) };
 }
 
-const isWide = ({ headings }: Header): boolean => headings.filter(isFilled).length > 1;
-
-/** The line with the most headings that we know, or else the first with several cells. A title has one. */
-function likeliestHeader(headers: Header[], column?: string): Header {
-  const merit = (header: Header): number => {
-    const has = (test: (heading: string) => boolean): number => Number(header.headings.some(test));
-    return 4 * has((heading) => isTextHeading(heading, column)) + 2 * has(isIntentHeading) + Number(isWide(header));
-  };
-  const filled = headers.filter(({ headings }) => headings.some(isFilled));
-  return filled.reduce((best, header) => (merit(header) > merit(best) ? header : best), filled[0] ?? headers[0]);
-}
-
 async function textTable(
   name: string,
   lines: AsyncGenerator<string>,
@@ -63,11 +51,7 @@ async function textTable(
   const { head, all } = await peek(table.rows, SAMPLE_ROWS, ({ cells }) => cells.some(isFilled));
   const body = head.map(({ cells }) => cells).filter((cells) => cells.some(isFilled));
   const sample = headings.map((heading, column) => ({ heading, cells: body.map((cells) => cells[column]) }));
-  const isNamed = headings.some((heading) => isTextHeading(heading, options.column));
-  const isData =
-    sample.some(({ heading, cells }) => !HEADING.test(heading) || (heading !== '' && cells.includes(heading))) ||
-    body.filter((cells) => cells.length < headings.length).length > body.length / 2;
-  if (!isNamed && isData)
+  if (!isHeader(headings, body, options.column))
     throw new InputError(`${name} needs a header row that names its columns, such as text and intent. ${advice}`);
   const { text, intent = -1 } = findColumns(name, sample, options, advice);
   async function* rows(): TextTable['rows'] {

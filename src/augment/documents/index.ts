@@ -15,7 +15,7 @@ import { tablePieces } from './table.ts';
 /** Some hundreds of thousands of examples, which is far more than the platforms take. */
 const MAX_DOCUMENT_MEGABYTES = 20;
 const SPELLINGS: Record<string, string> = { yaml: 'yml', ndjson: 'jsonl', text: 'txt' };
-const FORMATS = ['csv', 'tsv', 'jsonl', 'txt', 'yml', 'json'];
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'txt', 'yml', 'json'];
 
 /** The extension, in its usual spelling. */
 export function formatOf(name: string): string | undefined {

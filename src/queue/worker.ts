@@ -1,0 +1,37 @@
+import { Worker } from 'bullmq';
+import { type Answer, answer, type Chunk, type Paraphrasing } from '../augment/chunks.ts';
+import { addressOf, openLink } from './link.ts';
+
+/** A dead worker's chunk goes to another when its lock runs out. The model has its own thread, so a live one renews. */
+const LOCK_MS = 10_000;
+/** Lets machines come and go, but ends a chunk that kills every worker that takes it. */
+const MAX_DEATHS = 10;
+
+/** Answers the chunks of every job that wants this model. `stop` finishes the one under way. */
+export async function startWorker(
+  url: string,
+  model: Paraphrasing,
+  modelId: string,
+  onNotice: (notice: string) => void,
+): Promise<{ stop(): Promise<void> }> {
+  const known = new Set([modelId]);
+  const onPeer = (wanted: string): void => {
+    if (!known.has(wanted))
+      onNotice(`Refusing a job for a different model or version: it wants ${wanted}, and this worker has ${modelId}.`);
+    known.add(wanted);
+  };
+  const { connection, queueName, close } = await openLink(url, { role: 'worker', modelId, onPeer, onNotice });
+  const worker = new Worker<Chunk, Answer[]>(queueName, ({ data }) => answer(model, data), {
+    connection,
+    lockDuration: LOCK_MS,
+    stalledInterval: LOCK_MS / 2,
+    maxStalledCount: MAX_DEATHS,
+    runRetryDelay: 1000,
+  });
+  worker.on('completed', ({ data }) => onNotice(`Paraphrased ${data.requests.length} examples.`));
+  worker.on('failed', (_, error) => onNotice(`A chunk failed: ${error.message}`));
+  // The link reports a lost connection, once.
+  worker.on('error', (error) => connection.status === 'ready' && onNotice(`Redis: ${error.message}`));
+  onNotice(`Ready for jobs at ${addressOf(url)}, with model ${modelId}.`);
+  return { stop: () => worker.close(connection.status !== 'ready').finally(close) };
+}
