@@ -6,7 +6,7 @@ import { relocate } from './spans.ts';
 import { Wordings } from './wordings.ts';
 
 /** Bounds the time and memory of the search for the closest intent. Past it, an even sample is searched. */
-const MAX_NEIGHBOURS = 30_000;
+export const MAX_NEIGHBOURS = 30_000;
 const NEIGHBOUR_LENGTH = 300;
 
 export interface Intent {
