@@ -139,6 +139,7 @@ describe('JSON Lines', () => {
   test.each([
     ['code points', [{ start: 5, end: 9, slot: 'city' }], [{ start: 11, end: 15, slot: 'city' }]],
     ['UTF-16 units', [{ start: 6, end: 10, value: 'York' }], [{ start: 13, end: 17, value: 'York' }]],
+    ['strings', [{ startPos: '5', endPos: '9' }], [{ startPos: '11', endPos: '15' }]],
     ['triples', { entities: [[5, 9, 'city']] }, { entities: [[11, 15, 'city']] }],
   ])('have their offsets moved, in %s', async (_, slots, moved) => {
     const line = jsonLines([{ text: '🚲 to York now', slots }]);
@@ -221,6 +222,8 @@ test.each([
   ['a.jsonl', '{"text":"hi"}\n{"text":7}', {}, /line 2: "text" must be text/],
   ['a.jsonl', '{"text":"hi"}\n{"text"', {}, /line 2: .*not valid JSON/],
   ['a.jsonl', '{"text":"hi","slots":[{"start":1,"end":9}]}', {}, /line 1: the offsets 1 to 9/],
+  ['a.jsonl', '{"text":"go to York","e":[{"start":1,"end":2,"value":"to"}]}', {}, /line 1: the offsets 1 to 2/],
+  ['a.txt.gz', 'hi', {}, /Unpack it/],
   ['a.yml', 'intents: [a]', {}, /no "nlu" list/],
   ['a.yml', 'nlu:\n- intent: a\n examples: |', {}, /line 3: .*not valid YAML/],
   ['a.yml', 'nlu:\n- intent: a\n  examples: hi', {}, /line 2: write "examples: \|"/],

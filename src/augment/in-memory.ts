@@ -1,5 +1,4 @@
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { InputError } from '../errors.ts';
 import { GZIP_NAME } from '../formats/lines.ts';
 import type { Abortable } from '../library.ts';
 import { type Answer, answer, type Paraphrasing } from './chunks.ts';
@@ -13,6 +12,8 @@ export async function augmentFile(
   content: Uint8Array,
   { signal, onProgress, ...options }: AugmentOptions & Abortable & Pick<Reporting, 'onProgress'> = {},
 ): Promise<{ content: Uint8Array; summary: Summary }> {
+  // A small upload could unpack to any size.
+  if (GZIP_NAME.test(name)) throw new InputError(`${name} is gzipped. Unpack it first.`);
   const job = await Job.open([{ name, content }], options, signal);
   const answers: Answer[][] = [];
   let done = 0;
@@ -23,6 +24,5 @@ export async function augmentFile(
   }
   let output = '';
   for await (const { text } of job.output(() => answers)) output += text;
-  const bytes = new TextEncoder().encode(output);
-  return { content: GZIP_NAME.test(name) ? await promisify(gzip)(bytes) : bytes, summary: job.summary };
+  return { content: new TextEncoder().encode(output), summary: job.summary };
 }

@@ -36,6 +36,8 @@ const noneDropped = (): Dropped => ({ repeat: 0, otherIntent: 0, annotation: 0, 
 
 export class Job {
   readonly summary: Summary;
+  /** How many examples go to the model. */
+  readonly total: number;
 
   private constructor(
     private readonly input: Input,
@@ -43,6 +45,7 @@ export class Job {
     private readonly quotas: Quotas,
     private readonly forModel: ParaphraseOptions,
   ) {
+    this.total = quotas.countAsked();
     this.summary = { examples: found.examples, added: 0, short: 0, shortfalls: [], dropped: noneDropped() };
   }
 
@@ -57,11 +60,6 @@ export class Job {
     if (target !== undefined && found.intents.size === 0)
       throw new InputError(`--target needs intents, and ${name} has none. Name their column with --intent-column.`);
     return new Job(input, found, new Quotas(found, n, target), forModel);
-  }
-
-  /** How many examples go to the model. */
-  get total(): number {
-    return this.quotas.asked;
   }
 
   async *chunks(): AsyncGenerator<Chunk> {
@@ -85,7 +83,10 @@ export class Job {
       const taken = example ? additions.slice(0, quotas.take(example.intent, additions.length)) : [];
       summary.added += taken.length;
       if (example && !example.isFixed && taken.length < quotas.owedToEach)
-        this.fellShort(example.text, `${taken.length} of ${quotas.owedToEach}. ${why ?? 'The others were left out.'}`);
+        this.fellShort(
+          example.text,
+          `Added ${taken.length} of ${quotas.owedToEach}. ${why ?? 'The others were left out.'}`,
+        );
       yield { file, text: raw + taken.join('') + ending };
     }
     for (const [intent, reason] of quotas.unmet()) this.fellShort(intent, reason);

@@ -2,16 +2,16 @@ import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { bytesOf } from '../engine/array.ts';
 import { free } from '../engine/memory.ts';
-import { embeddedModel, folderFiles } from '../model/folder.ts';
+import { embeddedCritic, embeddedModel, folderFiles } from '../model/folder.ts';
 
-/** Stands for all that decides a model's answers: its files, wherever they lie, and the version of otherwords. */
+/** Stands for all that decides the answers: the model's and the critic's files, and the version of otherwords. */
 export async function modelIdOf(model: string = embeddedModel): Promise<string> {
-  const { version } = createRequire(import.meta.url)('../../package.json');
-  const files = folderFiles(model);
-  const settings = [version, await files.json('config.json'), await files.json('tokenizer.json')];
-  const hash = createHash('sha256').update(JSON.stringify(settings));
-  const weights = await files.weights();
-  for (const name of Object.keys(weights).sort()) hash.update(name).update(bytesOf(weights[name]));
-  free(Object.values(weights));
+  const hash = createHash('sha256').update(createRequire(import.meta.url)('../../package.json').version);
+  for (const files of [model, embeddedCritic].map(folderFiles)) {
+    hash.update(JSON.stringify([await files.json('config.json'), await files.json('tokenizer.json')]));
+    const weights = await files.weights();
+    for (const name of Object.keys(weights).sort()) hash.update(name).update(bytesOf(weights[name]));
+    free(Object.values(weights));
+  }
   return hash.digest('hex').slice(0, 12);
 }

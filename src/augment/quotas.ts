@@ -29,7 +29,7 @@ export class Quotas {
     return this.target === undefined ? this.n : 0;
   }
 
-  get asked(): number {
+  countAsked(): number {
     if (!this.isShared) return this.n > 0 ? this.found.sources : 0;
     return [...this.found.intents].reduce((sum, [intent, { sources }]) => sum + (this.toAsk(intent) && sources), 0);
   }

@@ -12,7 +12,7 @@ export interface Annotated {
   spans: readonly Span[];
 }
 
-const splitsAWord = (text: string, at: number): boolean =>
+export const splitsAWord = (text: string, at: number): boolean =>
   at > 0 && /^[\p{L}\p{M}\p{N}]{2}$/u.test(text.slice(at - 1, at + 1));
 
 export const valuesOf = ({ text, spans }: Annotated): string[] => [

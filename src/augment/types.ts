@@ -1,7 +1,7 @@
 import type { ColumnOptions } from '../formats/columns.ts';
 import type { ParaphraseOptions } from '../paraphrase/types.ts';
 
-export interface AugmentOptions extends ParaphraseOptions, ColumnOptions {
+export interface AugmentOptions extends Omit<ParaphraseOptions, 'explain'>, ColumnOptions {
   /** The most to add for each example, from 0 to 50. Default: 5, or 50 with `target`. */
   n?: number;
   /** Tops each intent up to this many examples. */

@@ -1,6 +1,6 @@
-import { Command } from 'commander';
+import { Command, type Option } from 'commander';
 import type { AugmentPathOptions, Summary } from '../augment/index.ts';
-import { repeated, wholeNumber } from './options.ts';
+import { wholeNumber, withParaphraseOptions } from './options.ts';
 
 const CAUSES: Record<keyof Summary['dropped'], string> = {
   repeat: 'repeated an example',
@@ -41,19 +41,17 @@ async function run(input: string, { json, ...flags }: AugmentPathOptions & { jso
 }
 
 export function augmentCommand(): Command {
-  return new Command('augment')
+  const command = withParaphraseOptions(new Command('augment'));
+  // Here -n is a ceiling, and 0 checks a file without changing it.
+  const count = command.options.find(({ short }) => short === '-n') as Option;
+  count.argParser(wholeNumber(0)).description = 'the most to add for each example (default: 5, or 50 with --target)';
+  return command
     .description('write a file of examples back with paraphrases added')
     .argument('<file>', 'CSV, TSV, JSON Lines, text, Rasa nlu.yml, an Alexa model, or a Dialogflow file or folder')
     .requiredOption('--out <file>', 'where to write; the same command resumes an interrupted run')
-    .option('-n <count>', 'the most to add for each example (default: 5, or 50 with --target)', wholeNumber(0))
     .option('--target <count>', 'top each intent up to this many examples', wholeNumber(1))
     .option('--column <name>', 'the column or key that holds the text (default: found)')
     .option('--intent-column <name>', 'the column or key that holds the intent (default: found by its name)')
-    .option('--seed <number>', 'the same seed gives the same result (default: 0)', wholeNumber(0))
-    .option('--keep <string>', 'a string that must come through unchanged; may be repeated', repeated)
-    .option('--syntax <same|different>', "only paraphrases with, or without, the sentence's structure")
-    .option('--words <same|different>', 'only paraphrases that share, or do not share, most of its words')
-    .option('--model <model>', 'a model folder or a Hugging Face id (default: the embedded model)')
     .option('--redis <url>', 'hand the work to `otherwords worker` processes through this Redis')
     .option('--force', 'replace the file at --out')
     .option('--json', 'print the summary as JSON')
