@@ -10,7 +10,7 @@ create() { micromamba create --yes --quiet --channel conda-forge --prefix "$PWD/
 [ -x .peers/bin/python ] || create .peers python=3.12 pytorch-cpu=2.13 pip
 [ -d .peers/vulkan/lib ] || create .peers/vulkan mesa-lavapipe libvulkan-loader
 
-packages='transformers==5.27.1 peft==0.22.0 ctranslate2==4.9.5 sentencepiece nltk==3.10.4 sacrebleu==2.6.0 rouge-score==0.1.2 scipy'
+packages='transformers==5.27.1 peft==0.22.0 ctranslate2==4.9.5 sentencepiece nltk==3.10.4 sacrebleu==2.6.0 rouge-score==0.1.2 scipy scikit-learn==1.10.0 pyyaml==6.0.5'
 [ "$(cat .peers/packages 2>/dev/null)" = "$packages" ] && exit
 .peers/bin/python -m pip install --quiet --root-user-action ignore $packages
 echo "$packages" > .peers/packages

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { readCorpus } from '../../src/formats/corpus.ts';
 import { isParaphrase, type Pair, pairsOf } from '../../src/formats/rows.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
+import { tidy } from '../../src/text/style.ts';
 import { plain, wordsOf } from '../../src/text/words.ts';
 import { unmeasured } from '../benchmark-sentences.ts';
 import { hardNegatives } from './negatives.ts';
+import { wrongWords } from './substitutes.ts';
 
 export interface Labelled extends Pair {
   label: number;
@@ -16,16 +18,16 @@ export interface Labelled extends Pair {
 
 /** `judged` corpora were labelled by people, and a further tenth of each is held out for calibration. */
 const corpora: Record<string, { pairs: number; judged?: boolean; exact?: boolean }> = {
-  'papers/quora/train': { pairs: 4500, judged: true },
-  'papers/quora/train-negatives': { pairs: 4500, judged: true },
-  'judged/paws-train': { pairs: 2500, judged: true, exact: true },
-  'judged/parabank-judged': { pairs: 1200, judged: true },
-  'extra/tatoeba': { pairs: 1500 },
-  'extra/sgd-system': { pairs: 600 },
-  'extra/wmt-human': { pairs: 500 },
+  'papers/quora/train': { pairs: 3000, judged: true },
+  'papers/quora/train-negatives': { pairs: 3000, judged: true },
+  'judged/paws-train': { pairs: 1500, judged: true, exact: true },
+  'judged/parabank-judged': { pairs: 1000, judged: true },
+  'extra/tatoeba': { pairs: 3000 },
+  'extra/sgd-user': { pairs: 400 },
+  'extra/wmt-human': { pairs: 400 },
   'extra/llm': { pairs: 1000 },
 };
-const madeNegatives = 3000;
+const [editedPairs, wrongWordPairs] = [2000, 4000];
 const mostWords = 30;
 
 /** Some corpora put spaces around punctuation. */
@@ -37,8 +39,8 @@ export const untokenised = (text: string): string =>
 export async function readLabelled(data: string, name: string): Promise<Labelled[]> {
   return (await readCorpus(join(data, `${name}.jsonl.gz`))).flatMap((row) =>
     pairsOf(row).map(({ source, target }) => ({
-      source: untokenised(source),
-      target: untokenised(target),
+      source: tidy(untokenised(source)),
+      target: tidy(untokenised(target)),
       label: Number(isParaphrase(row)),
     })),
   );
@@ -55,6 +57,10 @@ export async function criticMix(data: string): Promise<{ train: Labelled[]; held
     if (judged) held.push(...usable.slice(pairs, 1.1 * pairs));
     else editable.push(...usable);
   }
-  const negatives = hardNegatives(editable, madeNegatives, seededRandom('negatives'));
+  const random = seededRandom('negatives');
+  const negatives = [
+    ...hardNegatives(editable, editedPairs, random),
+    ...(await wrongWords(editable, wrongWordPairs, random)),
+  ];
   return { train: [...train, ...negatives.map((pair) => ({ ...pair, label: 0 }))], held };
 }

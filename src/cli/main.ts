@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../errors.ts';
+import { augmentCommand } from './augment.ts';
 import { evaluateCommand } from './evaluate.ts';
 import { withRuntimeOptions } from './options.ts';
 import { paraphraseCommand } from './paraphrase.ts';
@@ -9,6 +10,7 @@ import { quantiseCommand } from './quantise.ts';
 import { scoreCommand } from './score.ts';
 import { splitCommand } from './split.ts';
 import { trainCommand } from './train.ts';
+import { workerCommand } from './worker.ts';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 
@@ -18,7 +20,14 @@ const program = new Command('otherwords')
   .configureOutput({ outputError: (message, write) => write(`${message.trim().replaceAll('\n', ' ')}\n`) })
   .exitOverride();
 
-const runningAModel = [paraphraseCommand(), scoreCommand(), trainCommand(), evaluateCommand()].map(withRuntimeOptions);
+const runningAModel = [
+  paraphraseCommand(),
+  scoreCommand(),
+  augmentCommand(),
+  workerCommand(),
+  trainCommand(),
+  evaluateCommand(),
+].map(withRuntimeOptions);
 for (const command of [...runningAModel, splitCommand(), quantiseCommand()]) {
   program.addCommand(command.copyInheritedSettings(program), { isDefault: command.name() === 'paraphrase' });
 }

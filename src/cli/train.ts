@@ -39,7 +39,7 @@ export function trainCommand(): Command {
   return new Command('train')
     .description('train a model on pairs of paraphrases, raw text or both; the same command resumes an unfinished run')
     .option('--pairs <file>', 'the training pairs: CSV, TSV, JSON Lines or a published corpus')
-    .option('--unlabelled <file>', 'raw text from your domain, one text a line')
+    .option('--unlabelled <file>', 'raw text from your domain: one text a line, a table or JSON Lines')
     .requiredOption('--out <folder>', 'the model folder to write; it must be new or empty')
     .option('--valid <file>', 'validation pairs (default: a tenth of --pairs, at most 1,000)')
     .option(

@@ -44,8 +44,7 @@ export function sampling(options: SamplingOptions, first = 0): Strategy {
       const uses = new Map<number, number>();
       const pairOf = (previous: number, token: number): number => previous * 2 ** 24 + token;
       const use = (pair: number): unknown => uses.set(pair, (uses.get(pair) ?? 0) + 1);
-      for (const [at, token] of source.entries())
-         use(pairOf(source[at - 1] ?? start.token, token));
+      for (const [at, token] of source.entries()) use(pairOf(source[at - 1] ?? start.token, token));
       let running = all;
       return {
         live: running.map(({ end }) => end),

@@ -1,5 +1,6 @@
 // Rules that a candidate must pass whatever a model thinks of it.
 
+import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
 import { occurrences, opaqueSpansOf } from '../text/spans.ts';
 import { isAsked, quietened } from '../text/style.ts';
 import { plain, wordsOf } from '../text/words.ts';
@@ -64,6 +65,9 @@ function losesPrefix(text: string, other: string): boolean {
 
 const isNegated = (text: string): boolean => /n't\b/i.test(text) || wordsOf(text).some((word) => negation.test(word));
 
+const obscene = new RegExpMatcher({ ...englishDataset.build(), ...englishRecommendedTransformers });
+const obscenitiesIn = (text: string): number[] => obscene.getAllMatches(text).map(({ termId }) => termId);
+
 /** How often the most repeated pair of neighbouring words occurs. */
 function repetition(text: string): number {
   const counts = new Map<string, number>();
@@ -88,6 +92,8 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'adds or loses a negation': (source, candidate) =>
     isNegated(source) === isNegated(candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
   'turns a question into a statement, or the reverse': keepsMood,
+  'adds an obscenity': (source, candidate) =>
+    obscenitiesIn(candidate).every((term) => obscenitiesIn(source).includes(term)),
   'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),
 };
 
