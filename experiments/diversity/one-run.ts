@@ -5,7 +5,7 @@ import type { Example } from '../../src/evaluation/index.ts';
 import { PARK_BEAMS, PARK_OUTPUTS } from '../../src/evaluation/names.ts';
 import { writeJson } from '../../src/files.ts';
 import { loadModel } from '../../src/model/folder.ts';
-import { loadParaphraser } from '../../src/paraphrase/load.ts';
+import { Writer } from '../../src/paraphrase/writer.ts';
 import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
 import { stepsWithin } from './budget.ts';
 import { examplesOf, trainingData } from './corpora.ts';
@@ -37,12 +37,12 @@ async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
   const recipe = { ...common, ...method.recipe, ...(await trainingData(data, corpus)) };
   const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, join(work, name));
   const training = await timedTraining(name, { ...recipe, ...steps }, plan);
-  const model = await loadParaphraser({ model: join(work, name), threads });
+  const model = await Writer.create(await loadModel(join(work, name)), { threads });
   const outputs = await model.generate(
     examples.map(({ source }) => source),
     { strategy: method.strategy, n: PARK_OUTPUTS, beams: PARK_BEAMS },
   );
-  await model.dispose();
+  await model.release();
   return { ...training, examples, outputs, isGuided: recipe.method === 'diversify' && recipe.guide !== false };
 }
 

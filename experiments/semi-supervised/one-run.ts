@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { writeJson } from '../../src/files.ts';
 import { loadModel, saveModel } from '../../src/model/folder.ts';
 import { trimModel } from '../../src/model/vocabulary.ts';
-import { loadParaphraser } from '../../src/paraphrase/load.ts';
+import { Writer } from '../../src/paraphrase/writer.ts';
 import type { TrainOptions } from '../../src/training/index.ts';
 import { readPart } from '../parts.ts';
 import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
@@ -59,9 +59,9 @@ export async function carryOut(run: Run, size: Size, place: Place): Promise<void
 
   const tests = await testSets(data, run.corpus);
   const sources = [...new Set(tests.flatMap(([, examples]) => examples.map(({ source }) => source)))];
-  const model = await loadParaphraser({ model: join(work, nameOf(run)), threads });
+  const model = await Writer.create(await loadModel(join(work, nameOf(run))), { threads });
   const outputs = await model.generate(sources, { strategy: 'greedy' });
-  await model.dispose();
+  await model.release();
   const record: RunRecord = {
     ...training,
     unlabelled: raw.length,
