@@ -1,10 +1,17 @@
 #!/usr/bin/env bash
 # Installs in .peers/ what the system tests and benchmarks compare against: Python packages, and a software Vulkan driver
-# that stands in for a GPU. Needs micromamba.
+# that stands in for a GPU. Needs Debian and micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 create() { micromamba create --yes --quiet --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }
+
+# Debian's Chromium drives the pages, and its Redis holds the queue.
+if ! command -v chromium >/dev/null || ! command -v redis-server >/dev/null; then
+  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  $as_root apt-get update -qq
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium redis-server fonts-liberation
+fi
 
 # conda-forge's PyTorch is far smaller than PyPI's, which brings CUDA along.
 [ -x .peers/bin/python ] || create .peers python=3.12 pytorch-cpu=2.13 pip

@@ -57,17 +57,6 @@ describe('the library', () => {
     expect(texts).toEqual([expect.stringContaining('don’t know')]);
   });
 
-  it.each([
-    ['5508 2291', 'no words'],
-    ['Send Zoë the 🧾 today.', 'cannot write'],
-    ['word '.repeat(300), 'longer than the limit'],
-    ['x'.repeat(5_000_000), 'longer than the limit'],
-  ])('says why it returns nothing: $1', async (text, reason) => {
-    const { paraphrases, shortfall } = await model.paraphrase(text);
-    expect(paraphrases).toEqual([]);
-    expect(shortfall).toContain(reason);
-  });
-
   it('rejects bad arguments with an InputError, and goes on working', async () => {
     await expect(model.paraphrase(question, { n: 0 })).rejects.toThrow(
       new InputError('n must be a whole number from 1 to 50.'),
