@@ -83,10 +83,10 @@ const small: Size = {
           epochs: labelled > 20_000 ? 5 : start === 'scratch' ? 12 : 10,
         }),
   }),
-  // 1,600 steps are one pass over 100,000 texts. The other groups get what two cores can afford.
+  // What two cores can afford. A step reads 64 texts, so none of these gets through 100,000.
   furtherSteps: ({ start, labelled }) =>
-    start === 'pretrained' ? 64 : start === 'scratch' && labelled === 20_000 ? 1600 : 600,
-  semi: { priorEpochs: 1, copyPenalty: 1.5 },
+    start === 'pretrained' ? 64 : start === 'scratch' && labelled === 20_000 ? 1200 : 600,
+  semi: { priorEpochs: 1, copyPenalty: 1 },
 };
 
 /** Tables 1 and 2, then 3 and 4, then 5 and 6, whose splits differ. */

@@ -65,7 +65,7 @@ export interface Settings {
   epochs: number;
   /** The first stage's length, in place of `epochs`. */
   steps?: number;
-  /** In log-odds, how much less the model learns to copy than its data does. Default: 1.5 in the second stage, or 0. */
+  /** In log-odds, how much less the model learns to copy than its data does. Default: 1 in the second stage, or 0. */
   copyPenalty: number;
   /** What picks the first stage's best model. Default: `loss`. The second stage always goes by i-BLEU. */
   chooseBy: 'loss' | 'ibleu';
@@ -266,7 +266,7 @@ export function resolveSettings(options: RunOptions, data: Data = { pairs: true,
     history: given.history ?? (given.method === 'diversify' || undefined),
     epochs: given.epochs ?? (!data.pairs ? 0 : scratch ? 20 : 3),
     steps: given.steps,
-    copyPenalty: given.copyPenalty ?? (data.raw ? 1.5 : 0),
+    copyPenalty: given.copyPenalty ?? Number(data.raw),
     chooseBy: given.chooseBy ?? 'loss',
     seed: given.seed ?? 0,
     batchSize: given.batchSize ?? 32,

@@ -5,14 +5,16 @@ import { DEFAULT_ALPHA } from '../evaluation/names.ts';
 import type { Likelihood, TokenPair } from '../methods/objective.ts';
 import { sumVectors } from '../metrics/arithmetic.ts';
 import { bleu, bleuStatistics, iBleu } from '../metrics/bleu.ts';
+import { type Tokens, wordsOfAnyScript } from '../metrics/tokens.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { networkOf } from '../networks/architectures.ts';
 import { FedWeights } from '../networks/weights.ts';
+import { Tokeniser } from '../text/tokeniser.ts';
 import { batchesByLength } from './batches.ts';
 import { type WritingOptions, written } from './writing.ts';
 
 export interface OutputScores {
-  /** All out of 100, on the model's own tokens, for greedy outputs. */
+  /** All out of 100, for greedy outputs. They count words, since a copied rare word would count once for each of its pieces. */
   bleu: number;
   selfBleu: number;
   iBleu: number;
@@ -45,9 +47,11 @@ export async function outputScores(
   pairs: readonly TokenPair[],
   options: WritingOptions,
 ): Promise<OutputScores> {
-  const words = (tokens: number[]): string[] => tokens.filter((id) => id !== model.config.endToken).map(String);
+  const tokeniser = new Tokeniser(model.tokeniser);
+  const words = (tokens: number[]): Tokens =>
+    wordsOfAnyScript(tokeniser.decode(tokens.filter((id) => id !== model.config.endToken)));
   // Pairs with one source are one row with several references.
-  const bySource = new Map<string, { source: number[]; references: string[][] }>();
+  const bySource = new Map<string, { source: number[]; references: Tokens[] }>();
   for (const { source, target } of pairs) {
     const row = bySource.get(source.join()) ?? { source, references: [] };
     row.references.push(words(target));
@@ -56,7 +60,7 @@ export async function outputScores(
   const rows = [...bySource.values()];
   const sources = rows.map(({ source }) => source);
   const outputs = (await written(model, sources, greedy, options)).map(words);
-  const bleuAgainst = (references: string[][][]): number => {
+  const bleuAgainst = (references: Tokens[][]): number => {
     const statistics = outputs.map((output, row) => bleuStatistics(output, references[row], 'sacrebleu'));
     return 100 * bleu(sumVectors(statistics), 4, 'sacrebleu');
   };
