@@ -85,6 +85,12 @@ function keepsMood(source: string, candidate: string): boolean {
   return !isAsked(candidate) || politeRequest.test(candidate) || requestToTell.test(source);
 }
 
+/** Whether it speaks only of "I" or only of "you". */
+function personOf(text: string): 'first' | 'second' | undefined {
+  const [first, second] = [/\b(?:i|me|my|mine)\b/i, /\b(?:you|your|yours)\b/i].map((pronoun) => pronoun.test(text));
+  return first === second ? undefined : first ? 'first' : 'second';
+}
+
 /** On texts with plain quotes and spaces. Each reason completes "It …". */
 const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'changes a number or a date': (source, candidate) => sameItems(numbersOf(source), numbersOf(candidate)),
@@ -92,6 +98,11 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'adds or loses a negation': (source, candidate) =>
     isNegated(source) === isNegated(candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
   'turns a question into a statement, or the reverse': keepsMood,
+  'swaps "I" and "you"': (source, candidate) =>
+    !personOf(source) ||
+    !personOf(candidate) ||
+    personOf(source) === personOf(candidate) ||
+    politeRequest.test(candidate),
   'adds an obscenity': (source, candidate) =>
     obscenitiesIn(candidate).every((term) => obscenitiesIn(source).includes(term)),
   'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),
