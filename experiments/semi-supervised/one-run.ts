@@ -53,7 +53,7 @@ export async function preparePretrained(corpus: string, { data, work }: Place): 
 
 export async function carryOut(run: Run, size: Size, place: Place): Promise<void> {
   const { data, work, threads } = place;
-  const { pairs, valid, raw } = await trainingData(data, run, size.validRows);
+  const { pairs, valid, raw } = await trainingData(data, run, size.validRows(run));
   const recipe = { seed: run.seed, ...size.common(run), ...recipeOf(run, size, work, raw) };
   const training = await timedTraining(nameOf(run), { ...recipe, pairs, valid }, place);
 

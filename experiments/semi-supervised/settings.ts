@@ -21,7 +21,7 @@ type Recipe = Omit<TrainOptions, 'out'>;
 export interface Size {
   seeds: number[];
   settings: Setting[];
-  validRows: number;
+  validRows(setting: Setting): number;
   /** For both stages. */
   common(setting: Setting): Recipe;
   firstStage(setting: Setting): Recipe;
@@ -65,7 +65,7 @@ const small: Size = {
     ...settingsOf('quora', 'pretrained', 20_000, [...controlled, ['semi', 100_000]]),
     ...settingsOf('mscoco', 'scratch', 5000, [...controlled, ['semi', 'rest']]),
   ],
-  validRows: 2000,
+  validRows: ({ start }) => (start === 'pretrained' ? 500 : 2000),
   common: ({ start, labelled }) =>
     start === 'pretrained'
       ? { batchSize: 64, learningRate: 5e-4 }
@@ -85,7 +85,7 @@ const small: Size = {
   }),
   // What two cores can afford. A step reads 64 texts, so none of these gets through 100,000.
   furtherSteps: ({ start, labelled }) =>
-    start === 'pretrained' ? 64 : start === 'scratch' && labelled === 20_000 ? 1200 : 600,
+    start === 'pretrained' ? 48 : start === 'scratch' && labelled === 20_000 ? 1200 : 400,
   semi: { priorEpochs: 1, copyPenalty: 1 },
 };
 
@@ -105,7 +105,7 @@ function paperSettings(corpus: string, all: number): Setting[] {
 const paper: Size = {
   seeds: [1000, 2000, 3000],
   settings: [...paperSettings('quora', 100_000), ...paperSettings('mscoco', 93_000)],
-  validRows: Number.POSITIVE_INFINITY,
+  validRows: () => Number.POSITIVE_INFINITY,
   common: ({ corpus }) => ({
     batchSize: 512,
     learningRate: corpus.startsWith('quora') ? 2e-4 : 1e-4,

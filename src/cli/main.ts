@@ -8,6 +8,7 @@ import { withRuntimeOptions } from './options.ts';
 import { paraphraseCommand } from './paraphrase.ts';
 import { quantiseCommand } from './quantise.ts';
 import { scoreCommand } from './score.ts';
+import { serveCommand } from './serve.ts';
 import { splitCommand } from './split.ts';
 import { trainCommand } from './train.ts';
 import { workerCommand } from './worker.ts';
@@ -25,6 +26,7 @@ const runningAModel = [
   scoreCommand(),
   augmentCommand(),
   workerCommand(),
+  serveCommand(),
   trainCommand(),
   evaluateCommand(),
 ].map(withRuntimeOptions);

@@ -16,7 +16,7 @@ const counted = new Set(
 );
 /** Capitals that do not merely start a sentence: Tartu, Baker Street, NASA, iPad. */
 const name =
-  /(?<=\S ["'(]?)(?<![.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}]*)*|(?<!\p{L})\p{L}+\p{Lu}\p{L}*/gu;
+  /(?<=\S ["'(]?)(?<![.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*)*|(?<![\p{L}\p{N}])\p{L}+\p{Lu}[\p{L}\p{M}\p{N}]*/gu;
 const negation =
   /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)nt)$/;
 const politeRequest = /^(?:please,? )?(?:can|could|would|will|may|shall) (?:you|i|we)\b/i;

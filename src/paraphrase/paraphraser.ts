@@ -69,7 +69,7 @@ export class Paraphraser {
     const attemptAt = (text: string, keep: readonly string[]): Pool | string => {
       const sentence = this.sentenceOf(text, keep);
       if (typeof sentence === 'string') return sentence;
-      return new Pool(sentence, options.n, (candidate) => sentence.faultIn(candidate) ?? faultOfKind(text, candidate));
+      return new Pool(sentence, options, (candidate) => sentence.faultIn(candidate) ?? faultOfKind(text, candidate));
     };
     const jobs = await Promise.all(
       inputs.map(async ({ text, keep: own }) => {

@@ -3,7 +3,7 @@ import { Pool } from './pool.ts';
 import { Sentence } from './sentence.ts';
 
 it('judges only what it would choose, and puts small changes last', () => {
-  const pool = new Pool(new Sentence('We leave for home at dawn.', [], () => true), 3, (text) =>
+  const pool = new Pool(new Sentence('We leave for home at dawn.', [], () => true), { n: 3, seed: 0 }, (text) =>
     text.includes('not') ? 'No.' : undefined,
   );
   const offers = {

@@ -1,5 +1,6 @@
 // One sentence's candidates. Judging costs more than writing, so only those that would be chosen are judged.
 
+import { seededRandom } from '../random.ts';
 import { realDifference, stemsOf } from '../text/words.ts';
 import { type Candidate, select } from './select.ts';
 import type { Sentence } from './sentence.ts';
@@ -17,20 +18,23 @@ const fluencyWeight = 0.5;
 /** The critic is deaf to grammar, and outputs below this are often broken. */
 const leastFluency = 0.4;
 
+/** Enough for another seed to choose otherwise between candidates that are nearly as good. */
+const mostLuck = 0.1;
+
 export class Pool {
   readonly rejected: Rejection[] = [];
-  private waiting: Candidate[] = [];
+  private waiting: (Candidate & { luck: number })[] = [];
   private readonly accepted: (Candidate & Verdict)[] = [];
   private readonly seen = new Set<string>();
 
   constructor(
     readonly sentence: Sentence,
-    private readonly n: number,
+    private readonly options: { n: number; seed: number },
     private readonly faultIn: (candidate: string) => string | undefined,
   ) {}
 
   get missing(): number {
-    return this.n - this.accepted.length;
+    return this.options.n - this.accepted.length;
   }
 
   offer(output: string, fluency: number): void {
@@ -39,7 +43,13 @@ export class Pool {
     this.seen.add(text);
     const reason = this.faultIn(text) ?? (fluency < leastFluency ? 'The model finds it unlikely.' : undefined);
     if (reason) this.rejected.push({ text, reason });
-    else this.waiting.push({ text, stems: stemsOf(text), fluency });
+    else
+      this.waiting.push({
+        text,
+        stems: stemsOf(text),
+        fluency,
+        luck: mostLuck * seededRandom(this.options.seed, text)(),
+      });
   }
 
   /** The candidates that would fill the set if all passed. They leave the pool until they are settled. */
@@ -48,7 +58,7 @@ export class Pool {
     const next = select(this.waiting, others, {
       count: this.missing,
       leastDistance,
-      meritOf: ({ fluency }) => fluency,
+      meritOf: ({ fluency, luck }) => fluency + luck,
     });
     this.waiting = this.waiting.filter((candidate) => !next.includes(candidate));
     return next;
@@ -63,7 +73,7 @@ export class Pool {
   paraphrases(): Paraphrase[] {
     const meritOf = ({ meaning, fluency }: Candidate & Verdict): number => meaning + fluencyWeight * fluency;
     const ranked = select(this.accepted, [this.sentence.stems], {
-      count: this.n,
+      count: this.options.n,
       leastDistance: realDifference,
       meritOf,
     });

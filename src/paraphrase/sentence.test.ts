@@ -7,7 +7,19 @@ const isAscii = (text) => /^[\s -z]*$/.test(text);
 const count = (text, part) => text.split(part).length - 1;
 
 it('passes no output, however garbled, that loses, repeats or invents a protected span', () => {
-  const spans = ['{who}', 'https://a.example/b', 'ZK-40', '$12.50', '🚲', 'Tõnu', 'Baker Street', 'gold plan', 'nine'];
+  const spans = [
+    '{who}',
+    'https://a.example/b',
+    'ZK-40',
+    'MP3',
+    'Q4',
+    '$12.50',
+    '🚲',
+    'Tõnu',
+    'Baker Street',
+    'gold plan',
+    'nine',
+  ];
   const edit = fc.tuple(
     fc.constantFrom('drop', 'repeat', 'lower', 'swap', 'add'),
     fc.nat(),

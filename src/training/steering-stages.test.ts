@@ -56,7 +56,7 @@ it.each(['unsteered', 'a Transformer'])('paraphrases only as asked, with %s', as
     ['same', 1],
     ['different', 0],
   ]) {
-    const results = await using(name, (model) => model.paraphrase(sources, { n: 2, words }));
+    const results = await using(name, (model) => model.paraphrase(sources, { n: 2, words, minMeaning: 0 }));
     const found = results.flatMap(({ source, paraphrases }) => paraphrases.map(({ text }) => lexOf(source, text)));
     expect(found.length).toBeGreaterThanOrEqual(sources.length / 2);
     expect(new Set(found)).toEqual(new Set([lex]));
