@@ -64,10 +64,11 @@ async function effectOf(weight, real, measure) {
   const whole = diversify(steeredShapeOf(network), network.vocabulary, weights);
   const alone = (steered, rival) => rolloutLoss(steered, new Discriminators(rival, network.vocabulary), weights);
   // The likelihood would itself make outputs like the real ones. Elsewhere it only keeps them from collapsing.
-  const objective = weight === 'adversarialWeight' ? { ...whole, loss: alone } : whole;
+  // Without it, the adversarial game has nothing to hold it once it is won, so it is stopped early.
+  const [objective, rounds] = weight === 'adversarialWeight' ? [{ ...whole, loss: alone }, 5] : [whole, 18];
   const learner = await Learner.create(model, objective, options, classifier);
   const measures = [];
-  for (let round = 0, step = 0; round <= 18; round++) {
+  for (let round = 0, step = 0; round <= rounds; round++) {
     const rollouts = await rolloutsFor(await learner.model(), guided, seededRandom(round), options);
     measures.push(mean(measure(rollouts)));
     for (let part = 0; part < 4; part++)
