@@ -11,6 +11,9 @@ import { steerable } from '../model/steerable.ts';
 import type { StoredModel } from '../model/stored-model.ts';
 import { newModel, trimModel } from '../model/vocabulary.ts';
 import { unrounded, weightSpecs } from '../networks/weight-arrays.ts';
+import { seededRandom, shuffled } from '../random.ts';
+import { isEnglish } from '../text/english.ts';
+import { Tokeniser } from '../text/tokeniser.ts';
 import type { Corpus, LabelledPair, Texts } from './corpus.ts';
 import type { RunOptions, Settings } from './settings.ts';
 
@@ -56,6 +59,15 @@ export async function textsOf({ pairs, valid, unlabelled }: DataOptions, setting
   };
 }
 
+/** A model that is taught another language must stop declining it. */
+function withLanguageOf(texts: readonly string[], { config, tokeniser: json }: StoredModel): StoredModel['config'] {
+  if (!config.englishOnly) return config;
+  const tokeniser = new Tokeniser(json);
+  const sample = shuffled(texts, seededRandom('language')).slice(0, 200);
+  const english = sample.filter((text) => isEnglish(text, (word) => tokeniser.encode(word).length));
+  return english.length >= 0.6 * sample.length ? config : { ...config, englishOnly: undefined };
+}
+
 async function baseModel(
   { from, tokenizer }: RunOptions,
   settings: Settings,
@@ -65,7 +77,11 @@ async function baseModel(
   if (settings.width)
     return newModel(await loadTokeniser(tokenizer ?? embeddedModel), texts, { ...settings, width: settings.width });
   const stored = await loadModel(from);
-  const model = { ...stored, weights: unrounded(stored.weights, weightSpecs(stored.config.network)) };
+  const model = {
+    ...stored,
+    config: withLanguageOf(texts, stored),
+    weights: unrounded(stored.weights, weightSpecs(stored.config.network)),
+  };
   return settings.trim ? trimModel(model, texts) : model;
 }
 
