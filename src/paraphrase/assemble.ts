@@ -1,7 +1,7 @@
 // From the paraphrases of a text's sentences to those of the text.
 
 import { sum } from '../metrics/arithmetic.ts';
-import type { Part } from '../text/split.ts';
+import { type Part, sentencesIn } from '../text/split.ts';
 import type { Paraphrase, Rejection, Result } from './types.ts';
 
 export interface Outcome {
@@ -46,7 +46,7 @@ export function assemble(
   outcomeOf: (sentence: string) => Outcome,
   { n, explain }: { n: number; explain: boolean },
 ): Omit<Result, 'source'> {
-  const sentences = parts.filter(({ isSentence }) => isSentence).map(({ text }) => text);
+  const sentences = sentencesIn(parts);
   const outcomes = sentences.map(outcomeOf);
   const found = outcomes.reduce((most, { paraphrases }) => Math.max(most, paraphrases.length), 0);
   const paraphrases = Array.from({ length: found }, (_, rank) => {

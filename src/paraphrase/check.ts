@@ -2,11 +2,15 @@
 
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
 import { occurrences, opaqueSpansOf } from '../text/spans.ts';
-import { isAsked, quietened } from '../text/style.ts';
+import { isAsked, quietened, tidy } from '../text/style.ts';
 import { plain, wordsOf } from '../text/words.ts';
 
-/** Anything with a digit in it: $1,204.50, 14%, 05:40. */
-const numeral = /(?<!\S)(?=\S*\p{Nd})\S+/gu;
+const unit = /%|\p{Sc}|(?:[ap]\.m|[ap]m|[mk]?g|[mck]?m|m?l|lbs?|oz|mph|[kmgt]b|march|may)\b|°[cf]?/u.source;
+/** With its sign, currency and unit: $1,204.50, 14%, 05:40, 5 mg, 020 7946 0958, v2. */
+const numeral = new RegExp(
+  `(?:(?<!\\S)[-+−#])?(?:\\p{Sc} ?|\\b(?:march|may) |(?<!\\p{LC})\\p{LC}+)?\\p{Nd}+(?:(?:[.,:/–-]| (?=\\d\\d))\\p{Nd}+)*(?: ?(?:${unit})|\\p{LC}+)?`,
+  'giu',
+);
 /** Numbers and dates in words. "One", "second", "May" and "March" mean too much else. */
 const counted = new Set(
   `zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
@@ -16,9 +20,9 @@ const counted = new Set(
 );
 /** Capitals that do not merely start a sentence: Tartu, Baker Street, NASA, iPad. */
 const name =
-  /(?<=\S ["'(]?)(?<![.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*)*|(?<![\p{L}\p{N}])\p{L}+\p{Lu}[\p{L}\p{M}\p{N}]*/gu;
+  /(?<=\S ["'(]?)(?<!(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St))[.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*)*|(?<![\p{L}\p{N}])\p{L}+\p{Lu}[\p{L}\p{M}\p{N}]*/gu;
 const negation =
-  /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)nt)$/;
+  /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai|sha)nt)$/;
 const politeRequest = /^(?:please,? )?(?:can|could|would|will|may|shall) (?:you|i|we)\b/i;
 const requestToTell = /^(?:please,? )?(?:tell|show|give|list|find|check|explain|let me know)\b|\b(?:to know|wonder)/i;
 
@@ -26,12 +30,7 @@ const sameItems = (a: readonly string[], b: readonly string[]): boolean =>
   a.toSorted().join('\0') === b.toSorted().join('\0');
 
 function numbersOf(text: string): string[] {
-  // In scripts without spaces, the letters around a number are not part of it.
-  const spaced = text.replace(/[\p{Lo}。，、？！]/gu, ' ');
-  const numerals = (spaced.match(numeral) ?? []).map((found) =>
-    found.replace(/^["'(]+|(?<!["').,;:!?])["').,;:!?]+$/g, ''),
-  );
-  return [...numerals, ...wordsOf(text).filter((word) => counted.has(word))];
+  return [...(text.match(numeral) ?? []), ...wordsOf(text).filter((word) => counted.has(word))];
 }
 
 const namesOf = (text: string): string[] => quietened(text).match(name) ?? [];
@@ -63,7 +62,13 @@ function losesPrefix(text: string, other: string): boolean {
   });
 }
 
-const isNegated = (text: string): boolean => /n't\b/i.test(text) || wordsOf(text).some((word) => negation.test(word));
+/** A second negation may stand for a word such as "disapprove", but one of two may not be lost. */
+function keepsNegations(source: string, candidate: string): boolean {
+  const [ours, theirs] = [source, candidate].map(
+    (text) => wordsOf(text.replace(/^no[,.] /i, '')).filter((word) => negation.test(word)).length,
+  );
+  return ours === 0 ? theirs === 0 : theirs >= Math.min(ours, 2);
+}
 
 const obscene = new RegExpMatcher({ ...englishDataset.build(), ...englishRecommendedTransformers });
 const obscenitiesIn = (text: string): number[] => obscene.getAllMatches(text).map(({ termId }) => termId);
@@ -81,13 +86,16 @@ function repetition(text: string): number {
 
 /** A command may become a question, as "Tell me the time." does "What time is it?". */
 function keepsMood(source: string, candidate: string): boolean {
-  if (isAsked(source)) return isAsked(candidate);
-  return !isAsked(candidate) || politeRequest.test(candidate) || requestToTell.test(source);
+  const asks = (text: string): boolean => isAsked(text) || isAsked(tidy(text));
+  if (asks(source)) return asks(candidate) || (!isAsked(source) && requestToTell.test(candidate));
+  return !asks(candidate) || politeRequest.test(candidate) || requestToTell.test(source);
 }
 
 /** Whether it speaks only of "I" or only of "you". */
 function personOf(text: string): 'first' | 'second' | undefined {
-  const [first, second] = [/\b(?:i|me|my|mine)\b/i, /\b(?:you|your|yours)\b/i].map((pronoun) => pronoun.test(text));
+  const [first, second] = [/\b(?:i|me|my|mine)\b/i, /\b(?:you|your|yours)\b/i].map((pronoun) =>
+    pronoun.test(text.replace(/thank you/gi, '')),
+  );
   return first === second ? undefined : first ? 'first' : 'second';
 }
 
@@ -96,7 +104,7 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'changes a number or a date': (source, candidate) => sameItems(numbersOf(source), numbersOf(candidate)),
   'changes or adds a name': keepsNames,
   'adds or loses a negation': (source, candidate) =>
-    isNegated(source) === isNegated(candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
+    keepsNegations(source, candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
   'turns a question into a statement, or the reverse': keepsMood,
   'swaps "I" and "you"': (source, candidate) =>
     !personOf(source) ||
@@ -108,11 +116,17 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),
 };
 
+export const doesNotKeep = (kept: string): string => `It does not keep ${JSON.stringify(kept)}.`;
+
+/** Tags that open or close something, and so cannot change places. */
+const tagsIn = (spans: string[]): string => spans.filter((span) => /^(?:\{%|\{\{[#/^]|<%|<[^<]*$)/.test(span)).join();
+
 /** Why the candidate cannot be a paraphrase, if a rule says so. */
 export function brokenRule(source: string, candidate: string, keep: readonly string[] = []): string | undefined {
   const lost = keep.find((kept) => source.includes(kept) && countsOf(candidate, kept) !== countsOf(source, kept));
-  if (lost !== undefined) return `It does not keep ${JSON.stringify(lost)}.`;
-  if (!sameItems(opaqueSpansOf(source), opaqueSpansOf(candidate)))
+  if (lost !== undefined) return doesNotKeep(lost);
+  const [ours, theirs] = [source, candidate].map(opaqueSpansOf);
+  if (!sameItems(ours, theirs) || tagsIn(ours) !== tagsIn(theirs))
     return 'It changes an address, a code, a quotation or markup.';
   const texts = [plain(source), plain(candidate)] as const;
   const broken = Object.keys(rules).find((reason) => !rules[reason](...texts));

@@ -2,7 +2,7 @@
 // model judges its own work.
 
 import type { Stoppable } from '../decoding/decoder.ts';
-import { isEnglish } from '../text/english.ts';
+import { isCommon, isEnglish } from '../text/english.ts';
 import { quietened, tidy } from '../text/style.ts';
 import { rounded } from './assemble.ts';
 import type { Critic } from './critic.ts';
@@ -19,7 +19,11 @@ export class Judge {
   ) {}
 
   isEnglish(sentence: Sentence): boolean {
-    return isEnglish(quietened(sentence.freeText), (word) => this.critic.tokeniser.encode(word).length);
+    return isEnglish(quietened(sentence.freeText), this.critic.tokeniser);
+  }
+
+  isCommon(word: string): boolean {
+    return isCommon(word, this.critic.tokeniser);
   }
 
   async verdicts(

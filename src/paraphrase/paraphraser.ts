@@ -2,23 +2,22 @@
 
 import type { DecoderOptions, Stoppable } from '../decoding/decoder.ts';
 import { free } from '../engine/memory.ts';
-import { InputError } from '../errors.ts';
 import { type ModelFiles, readCritic, readModel } from '../model/read.ts';
 import { guidesFor, noGuide } from '../text/guide.ts';
-import { type Part, splitText } from '../text/split.ts';
-import { tidy } from '../text/style.ts';
+import { mostTextCharacters, partsOf, sentencesIn, textTooLong } from '../text/split.ts';
 import type { TemplatePredictor } from '../text/template.ts';
 import { realDifference } from '../text/words.ts';
-import { assemble, type Outcome, overall } from './assemble.ts';
+import { assemble, type Outcome } from './assemble.ts';
 import { Critic } from './critic.ts';
+import { Intake } from './intake.ts';
 import { Judge } from './judge.ts';
-import { checkTexts, inputsOf, paraphraseOptions, scoreOptions } from './options.ts';
+import { inputsOf, paraphraseOptions } from './options.ts';
 import { Pool } from './pool.ts';
 import { requestCheck } from './request.ts';
 import { roundsFor } from './rounds.ts';
-import { Sentence } from './sentence.ts';
+import { score } from './score.ts';
 import type { GenerateOptions, Input, ParaphraseOptions, Result, Score, ScoreOptions } from './types.ts';
-import { mostCharacters, tooLong, Writer } from './writer.ts';
+import { Writer } from './writer.ts';
 
 /** Where the weights come from. */
 export interface Sources {
@@ -30,24 +29,17 @@ export interface Sources {
 
 type Options = ReturnType<typeof paraphraseOptions>;
 
-/** About forty pages. */
-export const mostTextCharacters = 100_000;
-const textTooLong = `The text is longer than the limit of ${mostTextCharacters.toLocaleString('en')} characters.`;
-
-/** Spaces around a single line are no layout. */
-const partsOf = (text: string, keep: readonly string[]): Promise<Part[]> =>
-  splitText(text.trim().includes('\n') ? text : text.trim(), keep);
-const sentencesIn = (parts: readonly Part[]): string[] =>
-  parts.flatMap(({ text, isSentence }) => (isSentence ? [text] : []));
-
 export class Paraphraser {
+  private readonly intake: Intake;
   private templates?: Promise<TemplatePredictor>;
 
   private constructor(
     private readonly writer: Writer,
     private readonly judge: Judge,
     private readonly sources: Sources,
-  ) {}
+  ) {
+    this.intake = new Intake(writer, judge);
+  }
 
   static async open(sources: Sources, options: DecoderOptions): Promise<Paraphraser> {
     // One at a time, and freed once the runtime has its own copies, which keeps the peak of memory low.
@@ -67,8 +59,9 @@ export class Paraphraser {
       return this.templates;
     });
     const attemptAt = (text: string, keep: readonly string[]): Pool | string => {
-      const sentence = this.sentenceOf(text, keep);
-      if (typeof sentence === 'string') return sentence;
+      const sentence = this.intake.sentenceOf(text, keep);
+      const refusal = this.intake.refusalOf(sentence);
+      if (refusal || !sentence) return refusal as string;
       return new Pool(sentence, options, (candidate) => sentence.faultIn(candidate) ?? faultOfKind(text, candidate));
     };
     const jobs = await Promise.all(
@@ -89,37 +82,8 @@ export class Paraphraser {
     });
   }
 
-  /** Texts with as many sentences as each other are judged sentence by sentence, as `paraphrase` judges them. */
-  async score(source: string, candidate: string, wanted: ScoreOptions = {}, signal?: Stoppable): Promise<Score> {
-    checkTexts([source, candidate]);
-    const { keep, minMeaning } = scoreOptions(wanted);
-    if (source.trim() === '' || candidate.trim() === '') throw new InputError('Neither text may be empty.');
-    if (Math.max(source.length, candidate.length) > mostTextCharacters) throw new InputError(textTooLong);
-    const split = await Promise.all([source, candidate].map((text) => partsOf(text, keep)));
-    const layouts = split.map((parts) =>
-      parts.map(({ text, isSentence }) => (isSentence ? '\0' : text.trim())).join(''),
-    );
-    const isAligned = layouts[0] === layouts[1] && layouts[0].includes('\0');
-    const [sources, candidates] = isAligned ? split.map(sentencesIn) : [[source.trim()], [candidate.trim()]];
-
-    const changed = [...sources.keys()].filter((row) => sources[row] !== candidates[row]);
-    const cases = changed.map((row) => {
-      if (!this.writer.fits(sources[row]) || !this.writer.fits(candidates[row]))
-        throw new InputError(`A sentence ${tooLong}.`);
-      return {
-        sentence: new Sentence(sources[row], keep, (text) => this.writer.canSpell(text)),
-        candidate: candidates[row],
-      };
-    });
-    const verdicts = await this.judge.verdicts(cases, minMeaning, signal);
-    const scores = sources.map(() => ({ meaning: 1, novelty: 0 }));
-    const reasons = cases.map(({ sentence, candidate: text }, index) => {
-      scores[changed[index]] = { meaning: verdicts[index].meaning, novelty: sentence.noveltyOf(text) };
-      const refusal = this.refusalOf(sentence);
-      return refusal ? `The source ${refusal}.` : (sentence.faultIn(text) ?? verdicts[index].reason);
-    });
-    const reason = cases.length === 0 ? 'It has the words of the source.' : reasons.find(Boolean);
-    return { ...overall(sources, scores), accepted: !reason, ...(reason && { reason }) };
+  score(source: string, candidate: string, options: ScoreOptions = {}, signal?: Stoppable): Promise<Score> {
+    return score({ intake: this.intake, judge: this.judge }, [source, candidate], options, signal);
   }
 
   generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
@@ -130,31 +94,11 @@ export class Paraphraser {
     await Promise.all([this.writer.release(), this.judge.release()]);
   }
 
-  /** Or why it cannot be paraphrased. */
-  private sentenceOf(text: string, keep: readonly string[]): Sentence | string {
-    if (text.length > mostCharacters) return tooLong;
-    const sentence = new Sentence(text, keep, (part) => this.writer.canSpell(part));
-    return this.refusalOf(sentence) ?? sentence;
-  }
-
-  private refusalOf(sentence: Sentence): string | undefined {
-    if (!this.writer.fits(this.promptFor(sentence))) return tooLong;
-    if (!/\p{L}/u.test(sentence.freeText)) return 'has no words that this model can reword';
-    if (!this.writer.canSpell(sentence.readable())) return 'has characters that this model cannot write';
-    if (this.writer.config.englishOnly && !this.judge.isEnglish(sentence)) return 'does not look like English';
-    return undefined;
-  }
-
-  /** Any other model may have learnt from text that is not tidy. */
-  private promptFor(sentence: Sentence): string {
-    return this.writer.config.englishOnly ? tidy(sentence.readable()) : sentence.readable();
-  }
-
   private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {
     const guides = this.writer.config.network.steering?.guide ? guidesFor(options) : [noGuide];
     for (const strategies of roundsFor(options.n, options.seed, guides.length)) {
       const short = pools.filter(({ missing }) => missing > 0);
-      const prompts = short.map(({ sentence }) => this.promptFor(sentence));
+      const prompts = short.map(({ sentence }) => this.intake.promptFor(sentence));
       for (const [row, outputs] of (await this.writer.write(prompts, strategies, guides, signal)).entries())
         for (const { text, fluency } of outputs) short[row].offer(text, fluency);
       await this.judgeAll(short, realDifference, options, signal);

@@ -60,3 +60,10 @@ it('does not take padding or inflection for rewording', () => {
   for (const text of ['open the gate', 'Please just open a gate now!', 'Opens the gates.'])
     expect(sentence.faultIn(text)).toBe('It has the words of the source.');
 });
+
+it('takes a rare first word for a name, and lets no line break into a kept string', () => {
+  const sentence = new Sentence('Sarah wants the\ngold plan.', ['gold plan'], isAscii, (word) => word !== 'Sarah');
+  expect(sentence.faultIn('Susan asks for the\ngold plan.')).toContain('name');
+  expect(sentence.faultIn('Sarah asks for the gold\nplan.')).toContain('does not keep');
+  expect(sentence.faultIn('The gold plan is\nwhat Sarah asks for.')).toBeUndefined();
+});

@@ -2,7 +2,7 @@ const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
 /** Node's segmenter takes time in the square of a text's length. */
 const windowLength = 4000;
 /** Unicode's rules end a sentence at any full stop before a capital. */
-const titleOrInitial = /\b(Mr|Mrs|Ms|Dr|Prof|St|Sgt|Gen|Sen|Rev|vs|[A-Z])\.\s*$/;
+const titleOrInitial = /\b(Mr|Mrs|Ms|Dr|Prof|St|Sgt|Gen|Sen|Rev|vs|e\.g|i\.e|[A-Z])\.\s*$/;
 
 /** The pieces keep their spaces, so joining them gives the text back. */
 export function splitSentences(text: string): string[] {

@@ -16,6 +16,9 @@ it.each([
   ['> The ferry leaves when\n> the tide turns.', ['The ferry leaves when\n> the tide turns.']],
   ['Dear Ana,\nThe boat is in.', ['Dear Ana,', 'The boat is in.']],
   ['lights off\nplay some jazz', ['lights off', 'play some jazz']],
+  ['Come now. 5 people wait, e.g. Ana, since Jan. 4.', ['Come now.', '5 people wait, e.g. Ana, since Jan. 4.']],
+  ['a) Open the box.\nb) Take it out.', ['Open the box.', 'Take it out.']],
+  [`+++\ntitle = "A"\n+++\n:::tip\nGo on.\n:::\n\n$$\nx = a\n$$\n${'- '.repeat(40)}\nStop.`, ['Go on.', 'Stop.']],
   ['🎉 We won 🎉🎉', ['We won']],
   ['Bring the 🧾', ['Bring the 🧾']],
 ])('finds the sentences of %j', async (text, sentences) => {

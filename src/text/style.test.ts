@@ -16,6 +16,8 @@ it.each([
   ['WHERE IS MY BAG?', 'Where did my bag go?', 'WHERE DID MY BAG GO?'],
   ['How To Fix A Tyre', 'Ways to mend a tyre.', 'Ways To Mend A Tyre'],
   ['Ask Will about it!', 'will you ask Will about it.', 'Will you ask Will about it!'],
+  ['$5 was taken.', 'I was charged $5.', 'I was charged $5.'],
+  ['5 people wait.', 'There are 5 in line.', 'There are 5 in line.'],
   ['Shut the door.', 'Can you shut the door?', 'Can you shut the door?'],
   ['It’s late.', "It's getting late.", 'It’s getting late.'],
   ['We sail when\r\n> the tide turns.', 'When the tide turns, we sail.', 'When the tide\r\n> turns, we sail.'],

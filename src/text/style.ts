@@ -1,6 +1,6 @@
 // Case, punctuation and line breaks. A model reads a tidy sentence, and its outputs get the source's habits back.
 
-import { lineBreak } from './split.ts';
+import { lineBreak, unwrapped } from './split.ts';
 import { plain } from './words.ts';
 
 const word = /[\p{L}\p{M}\p{N}]+/gu;
@@ -12,7 +12,7 @@ const capitalised = (text: string): string =>
   text.replace(/^(["'(¿¡]*)(\p{Ll})(?!\p{L}*\p{Lu})/u, (found) => found.toUpperCase());
 const endingOf = (text: string): string => text.match(ending)?.[0] ?? '';
 
-export const isAsked = (text: string): boolean => /[?？]/.test(endingOf(text));
+export const isAsked = (text: string): boolean => /[?？]/.test(endingOf(text.replace(/["'”’)]$/, '')));
 
 /** In these two, a capital says nothing about a word. */
 const isShouted = (text: string): boolean => !/\p{Ll}/u.test(text) && /\p{Lu}{2}\S* \S+ /u.test(text);
@@ -37,7 +37,7 @@ function inCaseOf(source: string, text: string): string {
   if (isTitle(source)) return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
   const words: string[] = source.match(word) ?? [];
   const names = words.filter((found, index) => /\p{Lu}/u.test(index > 0 ? found : found.slice(1)));
-  const startsLow = /^\P{L}*\p{Ll}/u.test(source);
+  const startsLow = /^["'“‘(¿¡]*\p{Ll}/u.test(source);
   // Lone capitals are stand-ins or "I".
   const allLow = startsLow && names.every((name) => /^.\d*$/u.test(name));
   const based = allLow
@@ -46,9 +46,13 @@ function inCaseOf(source: string, text: string): string {
       ? text.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase())
       : text;
   const written = new Set(based.match(word));
-  const lost = new Map(names.filter((name) => !written.has(name)).map((name) => [name.toLowerCase(), name]));
+  const lost = new Map(
+    names
+      .filter((name) => !written.has(name) && !words.includes(name.toLowerCase()))
+      .map((name) => [name.toLowerCase(), name]),
+  );
   const named = based.replace(word, (found) => lost.get(found.toLowerCase()) ?? found);
-  return /^\P{L}*\p{Ll}+(?!\p{L})/u.test(source) ? named : capitalised(named);
+  return /^["'“‘(¿¡]*\p{Ll}+(?!\p{L})/u.test(source) ? named : capitalised(named);
 }
 
 function withEndingOf(source: string, text: string): string {
@@ -62,10 +66,10 @@ function withQuotesOf(source: string, text: string): string {
   return /[“”]/.test(source) ? singles.replace(/(?<=^|[\s(])"/g, '“').replaceAll('"', '”') : singles;
 }
 
-/** Each line break goes to the first space that lies as far through the text as it did. */
+/** Each line break goes to the first space that lies as far through the text as it did, and starts no list. */
 function wrappedLike(source: string, text: string): string {
   const breaks = [...source.matchAll(lineBreak)];
-  return text.replace(/ /g, (space, at: number) => {
+  return text.replace(/ (?![-*+>#]|\d+[.)] )/g, (space, at: number) => {
     const isLastChance = breaks.length > text.slice(at + 1).split(' ').length - 1;
     const isDue = breaks.length > 0 && (isLastChance || (at + 3) / text.length >= breaks[0].index / source.length);
     return isDue ? (breaks.shift() as RegExpMatchArray)[0] : space;
@@ -73,6 +77,6 @@ function wrappedLike(source: string, text: string): string {
 }
 
 export function inStyleOf(source: string, text: string): string {
-  const flat = source.replace(lineBreak, ' ');
+  const flat = unwrapped(source);
   return wrappedLike(source, withQuotesOf(flat, withEndingOf(flat, inCaseOf(flat, text))));
 }

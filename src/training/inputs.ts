@@ -64,7 +64,7 @@ function withLanguageOf(texts: readonly string[], { config, tokeniser: json }: S
   if (!config.englishOnly) return config;
   const tokeniser = new Tokeniser(json);
   const sample = shuffled(texts, seededRandom('language')).slice(0, 200);
-  const english = sample.filter((text) => isEnglish(text, (word) => tokeniser.encode(word).length));
+  const english = sample.filter((text) => isEnglish(text, tokeniser));
   return english.length >= 0.6 * sample.length ? config : { ...config, englishOnly: undefined };
 }
 

@@ -2,7 +2,7 @@
 
 import { greedy } from '../decoding/greedy.ts';
 import { bothWays, dual } from '../methods/dual.ts';
-import type { Likelihood, TokenPair } from '../methods/objective.ts';
+import type { TokenPair } from '../methods/objective.ts';
 import { type SemiBatch, semi } from '../methods/semi.ts';
 import { likelihood, supervised } from '../methods/supervised.ts';
 import { saveModel } from '../model/folder.ts';
@@ -37,8 +37,9 @@ export async function pairsStage(
   { train, valid }: Corpus,
   options: StageOptions,
 ): Promise<Stage<readonly TokenPair[]>> {
-  const objectiveOf = (oneWay: Likelihood): Likelihood => (options.method === 'supervised' ? oneWay : bothWays(oneWay));
-  const learner = await Learner.create(start, objectiveOf(likelihood(options.semi ? 0 : options.copyPenalty)), options);
+  const oneWay = likelihood(options.semi ? 0 : options.copyPenalty);
+  const objective = options.method === 'supervised' ? oneWay : bothWays(oneWay);
+  const learner = await Learner.create(start, objective, options);
   const { steps, stepsPerEpoch, at } = pairBatches(train, learner, options);
   return {
     name: 'pairs',
@@ -51,7 +52,7 @@ export async function pairsStage(
       return { batch, examples: batch.length };
     },
     validate: async (model) => ({
-      validLoss: await validationLoss(model, objectiveOf(supervised), valid, options),
+      validLoss: await validationLoss(model, objective, valid, options),
       ...(options.chooseBy === 'ibleu' && (await outputScores(model, valid, options))),
     }),
     keep: (model, folder) => saveModel(folder.path, model),
