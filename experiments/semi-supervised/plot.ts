@@ -10,7 +10,7 @@ interface Point {
 const [width, height] = [760, 460];
 const frame = { left: 50, right: 560, top: 20, bottom: 415 };
 const [selfBleus, bleus] = [
-  [20, 70],
+  [20, 80],
   [16, 36],
 ];
 const colours = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00'];
@@ -45,7 +45,7 @@ function text(x: number, y: number, content: string | number, fill = '#222', anc
 }
 
 const mark = ({ selfBleu, bleu4 }: Point, method: string, fill: string): string =>
-  text(xOf(selfBleu), yOf(bleu4), marks[method], fill);
+  `<g font-size="19">${text(xOf(selfBleu), yOf(bleu4), marks[method], fill)}</g>`;
 
 function equalIBleu(iBleu: number): string[] {
   const bleuAt = (selfBleu: number): number => (iBleu + 0.2 * selfBleu) / 0.8;

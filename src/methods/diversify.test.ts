@@ -60,12 +60,12 @@ beforeAll(async () => {
 /** `measure` of the model's rollouts, before and after it learns from one loss. */
 async function effectOf(weight, real, measure) {
   const { network } = model.config;
-  const weights = { adversarialWeight: 0, relationalWeight: 0, coverageWeight: 0, [weight]: 4 };
+  const weights = { adversarialWeight: 0, relationalWeight: 0, coverageWeight: 0, [weight]: 1 };
   const whole = diversify(steeredShapeOf(network), network.vocabulary, weights);
   const alone = (steered, rival) => rolloutLoss(steered, new Discriminators(rival, network.vocabulary), weights);
-  // The likelihood would itself make outputs like the real ones. Elsewhere it only keeps them from collapsing.
-  // Without it, the adversarial game has nothing to hold it once it is won, so it is stopped early.
-  const [objective, rounds] = weight === 'adversarialWeight' ? [{ ...whole, loss: alone }, 5] : [whole, 18];
+  // The likelihood would itself make outputs like the real ones, and would hold them to their few words. Without it, the
+  // adversarial game has nothing to hold it once it is won, so these runs are short.
+  const [objective, rounds] = weight === 'relationalWeight' ? [whole, 18] : [{ ...whole, loss: alone }, 5];
   const learner = await Learner.create(model, objective, options, classifier);
   const measures = [];
   for (let round = 0, step = 0; round <= rounds; round++) {
@@ -99,8 +99,8 @@ it('the relational loss makes outputs obey their guide, negated or not', async (
 });
 
 it('the coverage loss makes outputs avoid the words of earlier ones', async () => {
-  const [before, after] = await effectOf('coverageWeight', guided.slice(0, 2), (rollouts) =>
-    rollouts.flatMap(({ target, earlier }) => (earlier ? [shareIn(target, earlier)] : [])),
+  const [before, after] = await effectOf('coverageWeight', guided, (rollouts) =>
+    rollouts.flatMap(({ target, earlier }) => (earlier ? [target.length > 1 ? shareIn(target, earlier) : 1] : [])),
   );
   expect(before).toBeGreaterThan(0.3);
   expect(after).toBeLessThan(0.2);
