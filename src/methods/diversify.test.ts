@@ -63,9 +63,9 @@ async function effectOf(weight, real, measure) {
   const weights = { adversarialWeight: 0, relationalWeight: 0, coverageWeight: 0, [weight]: 1 };
   const whole = diversify(steeredShapeOf(network), network.vocabulary, weights);
   const alone = (steered, rival) => rolloutLoss(steered, new Discriminators(rival, network.vocabulary), weights);
-  // The likelihood would itself make outputs like the real ones, and would hold them to their few words. Without it, the
-  // adversarial game has nothing to hold it once it is won, so these runs are short.
-  const [objective, rounds] = weight === 'relationalWeight' ? [whole, 18] : [{ ...whole, loss: alone }, 5];
+  // The likelihood would itself make outputs like the real ones. Elsewhere it only keeps them from collapsing.
+  // Without it, the adversarial game has nothing to hold it once it is won, so it is stopped early.
+  const [objective, rounds] = weight === 'adversarialWeight' ? [{ ...whole, loss: alone }, 5] : [whole, 22];
   const learner = await Learner.create(model, objective, options, classifier);
   const measures = [];
   for (let round = 0, step = 0; round <= rounds; round++) {

@@ -13,7 +13,14 @@ import { crossEntropy, softmax } from '../engine/normalise.ts';
 import { mean, sum, topK } from '../engine/reduce.ts';
 import { input, literal, type Tensor } from '../engine/tensor.ts';
 import { Discriminators } from '../networks/discriminators.ts';
-import { longest, type Sequences, sequenceFeeds, sequenceInputs, sumPerSequence } from '../networks/sequences.ts';
+import {
+  hidden,
+  longest,
+  type Sequences,
+  sequenceFeeds,
+  sequenceInputs,
+  sumPerSequence,
+} from '../networks/sequences.ts';
 import type { Control, Steered } from '../networks/steering.ts';
 import type { Guide } from '../text/guide.ts';
 import { type Objective, prefixOf, type TokenPair } from './objective.ts';
@@ -56,7 +63,13 @@ function guideLoss(logits: Tensor, guides: Tensor): Tensor {
 }
 
 /** The expected share of repeated words. Word v is present with probability 1 − Π_t (1 − π_tv). */
-function coverageLoss(written: Sequences, candidates: Tensor, shares: Tensor): Tensor {
+function coverageLoss(written: Sequences, candidates: Tensor, scores: Tensor): Tensor {
+  // To end is the easiest way to repeat nothing, so π is taken over words alone, where a word was written.
+  const isWord = (ids: Tensor): Tensor => {
+    const gap = sub(cast(ids, 'float32'), input('rollout.end', []));
+    return isPositive(mul(gap, gap));
+  };
+  const shares = mul(softmax(add(scores, mul(sub(1, isWord(candidates)), hidden))), unsqueeze(isWord(written.ids), 1));
   const earlier = gather(input('rollout.earlier', ['rollouts', 1, 'earlier']), written.rows); // [tokens, 1, words]
   const gaps = sub(unsqueeze(cast(candidates, 'float32'), 2), earlier);
   const chances = matmul(unsqueeze(shares, 1), sub(1, isPositive(mul(gaps, gaps))));
@@ -76,7 +89,7 @@ export function rolloutLoss(network: Steered, judges: Discriminators, weights: D
   const terms: [number, () => Tensor][] = [
     [weights.adversarialWeight, () => answerLoss(judges.isReal(sampled), 1)],
     [weights.relationalWeight, () => guideLoss(judges.guideOf(source, sampled), control.guide)],
-    [weights.coverageWeight, () => coverageLoss(written, candidates, shares)],
+    [weights.coverageWeight, () => coverageLoss(written, candidates, pick(logits, candidates))],
   ];
   return terms.reduce((total, [weight, term]) => (weight > 0 ? add(total, mul(term(), weight)) : total), literal(0));
 }
@@ -107,6 +120,7 @@ function rolloutFeeds(shape: Steered, rollouts: readonly Rollout[], startToken: 
       rollouts.map(({ target }) => prefixOf(target, startToken)),
     ),
     ...shape.controlFeeds('rollout', rollouts),
+    'rollout.end': floats([rollouts[0]?.source.at(-1) ?? 0], []),
     'rollout.written': ints(rollouts.flatMap(({ target }) => target)),
     'rollout.earlier': floats(padded, [rollouts.length, 1, words]),
     'rollout.isEarlier': floats(
