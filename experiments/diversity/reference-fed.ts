@@ -43,6 +43,6 @@ export async function referenceFedOutputs(
   );
   const options = { threads, isText: (token: number): boolean => tokeniser.isText(token) };
   const outputs = await withDecoder(model, options, (decoder) => decoder.steer(jobs, beam(PARK_BEAMS, 1)));
-  const texts = outputs.map(([{ tokens }]) => tokeniser.decode(tokens.filter((token) => token !== endToken)));
+  const texts = outputs.map(([{ tokens }]) => tokeniser.decode(tokens, endToken));
   return pairs.map(() => texts.splice(0, PARK_OUTPUTS));
 }

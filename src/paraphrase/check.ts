@@ -99,6 +99,11 @@ function personOf(text: string): 'first' | 'second' | undefined {
   return first === second ? undefined : first ? 'first' : 'second';
 }
 
+function keepsPerson(source: string, candidate: string): boolean {
+  const [ours, theirs] = [source, candidate].map(personOf);
+  return !ours || !theirs || ours === theirs || politeRequest.test(candidate);
+}
+
 /** On texts with plain quotes and spaces. Each reason completes "It …". */
 const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'changes a number or a date': (source, candidate) => sameItems(numbersOf(source), numbersOf(candidate)),
@@ -106,11 +111,7 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'adds or loses a negation': (source, candidate) =>
     keepsNegations(source, candidate) && !losesPrefix(source, candidate) && !losesPrefix(candidate, source),
   'turns a question into a statement, or the reverse': keepsMood,
-  'swaps "I" and "you"': (source, candidate) =>
-    !personOf(source) ||
-    !personOf(candidate) ||
-    personOf(source) === personOf(candidate) ||
-    politeRequest.test(candidate),
+  'swaps "I" and "you"': keepsPerson,
   'adds an obscenity': (source, candidate) =>
     obscenitiesIn(candidate).every((term) => obscenitiesIn(source).includes(term)),
   'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),

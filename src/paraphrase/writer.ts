@@ -115,6 +115,6 @@ export class Writer {
   }
 
   private textOf({ tokens }: Output): string {
-    return this.tokeniser.decode(tokens.filter((token) => token !== this.config.endToken));
+    return this.tokeniser.decode(tokens, this.config.endToken);
   }
 }

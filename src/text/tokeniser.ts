@@ -76,8 +76,10 @@ export class Tokeniser {
     return this.spells(ids) ? ids : this.library.encode(plain(text)).ids;
   }
 
-  decode(ids: readonly number[]): string {
-    const text = ids.length === 0 ? '' : this.library.decode([...ids]).trim();
+  /** A model's `endToken` is left out. */
+  decode(ids: readonly number[], endToken?: number): string {
+    const kept = ids.filter((id) => id !== endToken);
+    const text = kept.length === 0 ? '' : this.library.decode(kept).trim();
     return this.splitsChinese ? text.replace(spaceInChinese, '') : text;
   }
 

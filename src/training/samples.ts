@@ -24,7 +24,7 @@ export async function samplesOf(
   options: WritingOptions,
 ): Promise<Sample[]> {
   const tokeniser = new Tokeniser(model.tokeniser);
-  const textOf = (tokens: number[]): string => tokeniser.decode(tokens.filter((id) => id !== model.config.endToken));
+  const textOf = (tokens: number[]): string => tokeniser.decode(tokens, model.config.endToken);
   const distinct = [...new Map(valid.map((pair) => [pair.source.join(), pair])).values()];
   const pairs = shuffled(distinct, seededRandom('samples')).slice(0, mostSamples);
   const sources = pairs.map(({ source }) => source);

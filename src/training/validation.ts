@@ -48,8 +48,7 @@ export async function outputScores(
   options: WritingOptions,
 ): Promise<OutputScores> {
   const tokeniser = new Tokeniser(model.tokeniser);
-  const words = (tokens: number[]): Tokens =>
-    wordsOfAnyScript(tokeniser.decode(tokens.filter((id) => id !== model.config.endToken)));
+  const words = (tokens: number[]): Tokens => wordsOfAnyScript(tokeniser.decode(tokens, model.config.endToken));
   // Pairs with one source are one row with several references.
   const bySource = new Map<string, { source: number[]; references: Tokens[] }>();
   for (const { source, target } of pairs) {
