@@ -3,12 +3,16 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { readJson, writeJson } from '../../src/files.ts';
+import { seededRandom, shuffled } from '../../src/random.ts';
+import type { LabelledPair } from '../../src/training/corpus.ts';
 import { train } from '../../src/training/index.ts';
 import type { Recipe } from './settings.ts';
 
 /** A model writes its own outputs every 32 steps, so the timed steps span a whole such cycle. */
 const [firstTimed, lastTimed] = [2, 34];
 const adversarialShare = 0.4;
+/** Enough to fill the vocabulary, and quick to label with guides. */
+const trialPairs = 10_000;
 
 type Steps = Pick<Recipe, 'steps' | 'adversarialSteps'>;
 
@@ -21,6 +25,7 @@ export async function stepsWithin(minutes: number, recipe: Recipe, out: string):
   await rm(trial, { recursive: true, force: true });
   await train({
     ...recipe,
+    pairs: shuffled(recipe.pairs as LabelledPair[], seededRandom('trial')).slice(0, trialPairs),
     out: trial,
     steps: lastTimed + 1,
     ...(hasTwoStages && { adversarialSteps: lastTimed + 1 }),

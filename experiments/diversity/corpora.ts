@@ -1,5 +1,6 @@
 import type { Example, Pair } from '../../src/evaluation/index.ts';
-import { readLabelledPairs } from '../../src/formats/pairs.ts';
+import { readCorpus } from '../../src/formats/corpus.ts';
+import { labelledPairsOf } from '../../src/formats/pairs.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
 import type { LabelledPair } from '../../src/training/corpus.ts';
 import { fileOf, neededFile, readPart } from '../parts.ts';
@@ -19,7 +20,7 @@ export async function trainingData(data: string, corpus: string): Promise<{ pair
     neededFile(data, member, 'train'),
     fileOf(data, member, 'train-negatives') ?? [],
   ]);
-  const all = (await Promise.all(files.flat().map(readLabelledPairs))).flat();
+  const all = labelledPairsOf((await Promise.all(files.flat().map(readCorpus))).flat());
   const [positives, negatives] = [1, 0].map((label) => all.filter((pair) => pair.label === label));
   const pairs = sample(positives, mostPairs);
   const valid = (await Promise.all(membersOf(corpus).map((member) => readPart(data, member, 'valid')))).flat();

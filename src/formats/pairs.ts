@@ -1,5 +1,5 @@
 import { paraphrasesIn, readCorpus, readParaphrases } from './corpus.ts';
-import { isParaphrase, type Pair, pairsOf } from './rows.ts';
+import { isParaphrase, type Pair, pairsOf, type Row } from './rows.ts';
 
 export type { Pair };
 
@@ -8,9 +8,13 @@ export async function readPairs(path: string): Promise<Pair[]> {
   return (await readParaphrases(path)).flatMap(pairsOf);
 }
 
+export function labelledPairsOf(rows: readonly Row[]): (Pair & { label: 0 | 1 })[] {
+  return rows.flatMap((row) => pairsOf(row).map((pair) => ({ ...pair, label: isParaphrase(row) ? 1 : 0 })));
+}
+
 /** With the corpus's non-paraphrases too, labelled 0. */
 export async function readLabelledPairs(path: string): Promise<(Pair & { label: 0 | 1 })[]> {
   const rows = await readCorpus(path);
   paraphrasesIn(rows, path);
-  return rows.flatMap((row) => pairsOf(row).map((pair) => ({ ...pair, label: isParaphrase(row) ? 1 : 0 })));
+  return labelledPairsOf(rows);
 }
