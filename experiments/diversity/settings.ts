@@ -27,6 +27,7 @@ const ablations: Record<string, Method> = {
   'ours-no-history': sets({ ...ours, history: false }),
   'ours-no-coverage': sets({ ...ours, coverageWeight: 0 }),
   'ours-no-adversarial': sets({ ...ours, adversarialWeight: 0 }),
+  'ours-no-penalty': sets({ ...ours, copyPenalty: 0 }),
 };
 
 export const methods: Record<string, Method> = { ...table, ...ablations, 'vae-reference-fed': { referenceFed: 'vae' } };

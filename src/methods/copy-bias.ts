@@ -24,7 +24,8 @@ export interface CopyBias {
   feeds(pairs: readonly TokenPair[]): Arrays;
 }
 
-export function copyBias(name: string, bonus = 0): CopyBias {
+/** `copiedFrom` gives the text whose runs earn the bonus. */
+export function copyBias(name: string, bonus = 0, copiedFrom = ({ source }: TokenPair): number[] => source): CopyBias {
   if (bonus === 0) return { apply: (logits) => logits, feeds: () => ({}) };
   return {
     apply(logits) {
@@ -33,7 +34,7 @@ export function copyBias(name: string, bonus = 0): CopyBias {
     },
     feeds(pairs) {
       const cells = pairs
-        .flatMap(continuations)
+        .flatMap((pair) => continuations({ source: copiedFrom(pair), target: pair.target }))
         .flatMap((tokens) => Array.from({ length: slots }, (_, slot) => tokens.at(slot)));
       const shape = [cells.length / slots, slots];
       return {

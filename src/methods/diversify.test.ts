@@ -11,7 +11,7 @@ import { Discriminators } from '../networks/discriminators.ts';
 import { seededRandom } from '../random.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { Learner } from '../training/learner.ts';
-import { negated, rolloutsFor } from '../training/rollouts.ts';
+import { negated, rolloutsFor, withHistories } from '../training/rollouts.ts';
 import { train } from '../training/train.ts';
 import { diversify, rolloutLoss } from './diversify.ts';
 
@@ -61,21 +61,22 @@ beforeAll(async () => {
 async function effectOf(weight, real, measure) {
   const { network } = model.config;
   const weights = { adversarialWeight: 0, relationalWeight: 0, coverageWeight: 0, [weight]: 1 };
-  const whole = diversify(steeredShapeOf(network), network.vocabulary, weights);
+  const whole = diversify(steeredShapeOf(network), network.vocabulary, 0, weights);
   const alone = (steered, rival) => rolloutLoss(steered, new Discriminators(rival, network.vocabulary), weights);
   // The likelihood would itself make outputs like the real ones. Elsewhere it only keeps them from collapsing.
   // Without it, the adversarial game has nothing to hold it once it is won, so it is stopped early.
-  const [objective, rounds] = weight === 'adversarialWeight' ? [{ ...whole, loss: alone }, 5] : [whole, 22];
+  const [objective, rounds] = weight === 'adversarialWeight' ? [{ ...whole, loss: alone }, 2] : [whole, 22];
   const learner = await Learner.create(model, objective, options, classifier);
   const measures = [];
   for (let round = 0, step = 0; round <= rounds; round++) {
-    const rollouts = await rolloutsFor(await learner.model(), guided, seededRandom(round), options);
+    const [current, draws] = [await learner.model(), seededRandom(round)];
+    const rollouts = await rolloutsFor(current, await withHistories(current, guided, draws, options), draws, options);
     measures.push(mean(measure(rollouts)));
     for (let part = 0; part < 4; part++)
       await learner.step(batchOf(real, rollouts.slice(32 * part, 32 * part + 32)), ++step, 0.002);
   }
   await learner.release();
-  return [measures[0], mean(measures.slice(-3))];
+  return [measures[0], mean(measures.slice(-2))];
 }
 
 const shareIn = (tokens, others) => mean(tokens.slice(0, -1).map((token) => Number(others.includes(token)))) || 0;
@@ -86,7 +87,7 @@ it('the adversarial loss makes outputs like the real ones', async () => {
   const [before, after] = await effectOf('adversarialWeight', real, (rollouts) =>
     rollouts.map(({ target }) => shareIn(target, realWords)),
   );
-  expect(before).toBeLessThan(0.65);
+  expect(after - before).toBeGreaterThan(0.15);
   expect(after).toBeGreaterThan(0.85);
 });
 

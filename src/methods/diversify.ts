@@ -23,17 +23,15 @@ import {
 } from '../networks/sequences.ts';
 import type { Control, Steered } from '../networks/steering.ts';
 import type { Guide } from '../text/guide.ts';
-import { type Objective, prefixOf, type TokenPair } from './objective.ts';
-import { pairInputs, type VaeBatch, vae } from './vae.ts';
+import { type Objective, prefixOf } from './objective.ts';
+import { pairInputs, type SteeredPair, type VaeBatch, vae } from './vae.ts';
 
 /** Generated tokens are drawn from this many likeliest ones, and their gradient goes to those. */
 export const rolloutChoices = 10;
 
 /** What G wrote for a source, and under what control. */
-export interface Rollout extends TokenPair, Control {
+export interface Rollout extends SteeredPair, Control {
   guide: Guide;
-  /** The tokens of the earlier output that `history` stands for. */
-  earlier?: readonly number[];
 }
 
 export interface DiversifyBatch extends VaeBatch {
@@ -131,8 +129,13 @@ function rolloutFeeds(shape: Steered, rollouts: readonly Rollout[], startToken: 
 }
 
 /** Without `weights` there are no rollouts: the VAE and the guide classifier learn side by side, from real pairs. */
-export function diversify(shape: Steered, vocabulary: number, weights?: DiversifyWeights): Objective<DiversifyBatch> {
-  const ofPairs = vae(shape);
+export function diversify(
+  shape: Steered,
+  vocabulary: number,
+  copyPenalty = 0,
+  weights?: DiversifyWeights,
+): Objective<DiversifyBatch> {
+  const ofPairs = vae(shape, copyPenalty);
   return {
     loss: (network, rival) =>
       weights

@@ -10,11 +10,17 @@ import { input, type Tensor } from '../engine/tensor.ts';
 import { type Sequences, sequenceInputs, sumPerSequence } from '../networks/sequences.ts';
 import type { Control, Steered } from '../networks/steering.ts';
 import { gaussians, type Random } from '../random.ts';
+import { type CopyBias, copyBias } from './copy-bias.ts';
 import { type Objective, prefixOf, type TokenPair } from './objective.ts';
 import { supervised } from './supervised.ts';
 
+export interface SteeredPair extends TokenPair, Omit<Control, 'z'> {
+  /** The tokens of the earlier output that `history` stands for. */
+  earlier?: number[];
+}
+
 export interface VaeBatch {
-  pairs: readonly (TokenPair & Omit<Control, 'z'>)[];
+  pairs: readonly SteeredPair[];
   beta: number;
   /** The share of the decoder's input tokens that are hidden from it, so that it must use z. */
   wordDropout: number;
@@ -30,7 +36,13 @@ export function pairInputs(): Record<'source' | 'target', Sequences> {
   };
 }
 
-function loss(network: Steered): Tensor {
+/** What a pair's control asks its target to differ from. */
+const avoided: Record<string, (pair: SteeredPair) => number[]> = {
+  words: ({ source, guide }) => (guide?.[2] === 0 ? source : []),
+  earlier: ({ earlier = [] }) => earlier,
+};
+
+function loss(network: Steered, biases: readonly CopyBias[]): Tensor {
   const { source, target } = pairInputs();
   const memory = network.encode(source);
   const { mean: centre, logVariance } = network.posterior(memory, target);
@@ -41,17 +53,20 @@ function loss(network: Steered): Tensor {
     sequenceInputs('target'),
   );
 
-  const reconstruction = mean(sumPerSequence(crossEntropy(logits, target.ids), target));
+  const biased = biases.reduce((scores, bias) => bias.apply(scores), logits);
+  const reconstruction = mean(sumPerSequence(crossEntropy(biased, target.ids), target));
   const divergence = mean(sum(mul(sub(add(mul(centre, centre), exp(logVariance)), add(logVariance, 1)), 0.5), [1]));
   return add(reconstruction, mul(divergence, input('beta', [])));
 }
 
-/** `shape` is any network with the trained one's sizes. */
-export function vae(shape: Steered): Objective<VaeBatch> {
+/** `shape` is any network with the trained one's sizes. `copyPenalty` is the bonus of copy-bias.ts. */
+export function vae(shape: Steered, copyPenalty = 0): Objective<VaeBatch> {
+  const biases = Object.entries(avoided).map(([name, textOf]) => copyBias(name, copyPenalty, textOf));
   return {
-    loss: (network) => loss(network as Steered),
+    loss: (network) => loss(network as Steered, biases),
     feeds: ({ pairs, beta, wordDropout, random }, startToken): Arrays => ({
       ...supervised.feeds(pairs, startToken),
+      ...Object.assign({}, ...biases.map((bias) => bias.feeds(pairs))),
       'target.ids': ints(
         pairs.flatMap(({ target }) =>
           prefixOf(target, startToken).map((id) => (random() < wordDropout ? startToken : id)),

@@ -42,10 +42,11 @@ export function newModel(
   };
 }
 
-export async function trimModel(model: StoredModel, texts: Iterable<string>): Promise<StoredModel> {
+/** It keeps the pieces of `texts`, or the `most` commonest of them. */
+export async function trimModel(model: StoredModel, texts: Iterable<string>, most?: number): Promise<StoredModel> {
   const { network, startToken, endToken } = model.config;
-  const used = [...usedIds(model.tokeniser, texts), startToken, endToken];
-  const { tokeniser, kept } = trimTokeniser(model.tokeniser, used);
+  const used = [startToken, endToken, ...usedIds(model.tokeniser, texts)];
+  const { tokeniser, kept } = trimTokeniser(model.tokeniser, used, most);
   const specs = weightSpecs(network);
   const weights = await inPrecision(model.weights, specs, 'fp32');
   const keptRows = (table: Tensor): Tensor => gather(table, constant(ints(kept)));

@@ -16,30 +16,44 @@ export function negated([sem, syn, lex]: Guide, random: Random): Guide {
   return [sem, syn ^ (flips & 1), lex ^ (flips >> 1)];
 }
 
-/** One for each pair: half under c̄ and, if the model reads history, half after an earlier output of its own. */
-export function rolloutsFor(
+export type Followed = GuidedPair & Pick<Rollout, 'history' | 'earlier'>;
+
+const latentOf = ({ config }: StoredModel): number => (config.network.steering as SteeringConfig).latent;
+
+/** If the model reads history, every other pair gets that of the model's own output under the pair's guide. */
+export async function withHistories(
   model: StoredModel,
   pairs: readonly GuidedPair[],
   random: Random,
   options: WritingOptions,
-): Promise<Rollout[]> {
-  const { latent, history } = model.config.network.steering as SteeringConfig;
-  return withDecoder(model, options, async (decoder) => {
-    const rollouts: Omit<Rollout, 'target'>[] = pairs.map(({ source, guide }) => ({
-      source,
-      guide: random() < 0.5 ? guide : negated(guide, random),
-      z: gaussians(latent, random),
-    }));
-    const later = rollouts.filter(() => history && random() < 0.5);
-    const first = later.map(({ source, guide }) => ({ source, control: { guide, z: gaussians(latent, random) } }));
-    for (const [row, [{ tokens, state = [] }]] of (await decoder.steer(first, greedy)).entries())
-      Object.assign(later[row], { earlier: tokens, history: Array.from(state) });
+): Promise<Followed[]> {
+  const followed: Followed[] = pairs.map((pair) => ({ ...pair }));
+  if (!model.config.network.steering?.history) return followed;
+  const later = followed.filter((_, row) => row % 2 === 1);
+  const jobs = later.map(({ source, guide }) => ({
+    source,
+    control: { guide, z: gaussians(latentOf(model), random) },
+  }));
+  const outputs = await withDecoder(model, options, (decoder) => decoder.steer(jobs, greedy));
+  for (const [row, [{ tokens, state = [] }]] of outputs.entries())
+    Object.assign(later[row], { earlier: tokens, history: Array.from(state) });
+  return followed;
+}
 
-    const search = sampling({ samples: 1, seed: random(), temperature: 1, topK: rolloutChoices });
-    const outputs = await decoder.steer(
-      rollouts.map((control) => ({ source: control.source, control })),
-      search,
-    );
-    return rollouts.map((rollout, row) => ({ ...rollout, target: outputs[row][0].tokens }));
-  });
+/** One for each pair, half of them under c̄. */
+export async function rolloutsFor(
+  model: StoredModel,
+  pairs: readonly Followed[],
+  random: Random,
+  options: WritingOptions,
+): Promise<Rollout[]> {
+  const controls = pairs.map((pair) => ({
+    ...pair,
+    guide: random() < 0.5 ? pair.guide : negated(pair.guide, random),
+    z: gaussians(latentOf(model), random),
+  }));
+  const search = sampling({ samples: 1, seed: random(), temperature: 1, topK: rolloutChoices });
+  const jobs = controls.map((control) => ({ source: control.source, control }));
+  const outputs = await withDecoder(model, options, (decoder) => decoder.steer(jobs, search));
+  return controls.map((control, row) => ({ ...control, target: outputs[row][0].tokens }));
 }

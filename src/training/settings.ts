@@ -53,6 +53,8 @@ export interface DiversifySettings {
   relationalWeight: number;
   /** Default: 1, with history. */
   coverageWeight: number;
+  /** Against the source where other words are asked for, and against the earlier output. Default: 3. */
+  copyPenalty: number;
 }
 
 /** All that decides a run's result, besides its data and its starting model. */
@@ -203,10 +205,7 @@ function conflictIn(given: RunOptions, { pairs, raw }: Data): string | undefined
       given.prior === false && (given.klWeight ?? given.priorEpochs),
       'Without a prior, klWeight and priorEpochs do nothing.',
     ],
-    [
-      given.copyPenalty !== undefined && !raw && (diversifies || given.method === 'vae'),
-      `copyPenalty does not apply to the ${given.method} method.`,
-    ],
+    [given.copyPenalty !== undefined && given.method === 'vae', 'copyPenalty does not apply to the vae method.'],
     [!pairs && diversifies, 'The diversify method needs pairs.'],
     [!diversifies && ofDiversify, `${ofDiversify} applies only to the diversify method.`],
     [
@@ -252,6 +251,7 @@ function diversifySettings(given: RunOptions): DiversifySettings {
     adversarialWeight: given.adversarialWeight ?? 0.5,
     relationalWeight: given.relationalWeight ?? Number(guide),
     coverageWeight: given.coverageWeight ?? Number(history),
+    copyPenalty: given.copyPenalty ?? 3,
   };
 }
 

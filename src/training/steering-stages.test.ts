@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { scratchFiles } from '../../test/scratch-files.ts';
 import { synonyms, toyTokeniser } from '../../test/support.ts';
 import { mean } from '../metrics/arithmetic.ts';
+import { loadModel } from '../model/folder.ts';
 import { loadParaphraser } from '../paraphrase/load.ts';
 import { seededRandom, shuffled } from '../random.ts';
 import { lexOf } from '../text/guide.ts';
@@ -87,6 +88,17 @@ it.each([
   expect((await setsOf(name, { n: 3 })).map(({ length }) => length)).toEqual(sources.map(() => 3));
 });
 
+it('learns from the copy penalty to write something else after an earlier output', async () => {
+  const alone = { guide: false, adversarialWeight: 0, coverageWeight: 0, steps: 1, adversarialSteps: 130 };
+  const repeatsAt = async (copyPenalty) => {
+    const name = `penalty ${copyPenalty}`;
+    await train({ ...data, ...oneWay, ...alone, from: at('unsteered'), copyPenalty, out: at(name) });
+    return mean((await setsOf(name, { n: 2 })).map(([first, second]) => Number(first === second)));
+  };
+  expect(await repeatsAt(0)).toBeGreaterThan(0.6);
+  expect(await repeatsAt(3)).toBeLessThan(0.3);
+});
+
 it('repeats the paraphrases of a rare guide, within a limit, and no negatives', () => {
   const some = (count, guide) => Array.from({ length: count }, () => ({ guide }));
   const result = balanced(
@@ -102,6 +114,10 @@ it('repeats the paraphrases of a rare guide, within a limit, and no negatives', 
 it('refuses to steer a model that was not trained for it', async () => {
   await expect(setsOf('unsteered', {})).rejects.toThrow('needs a model trained with');
   await expect(setsOf('a GRU', { strategy: 'beam', words: 'same' })).rejects.toThrow('need the diverse strategy');
-  const asVae = { ...data, from: at('a GRU'), method: 'vae', out: at('refused') };
-  await expect(train(asVae)).rejects.toThrow('steered in another way');
+});
+
+it('trains a steered model to be steered in another way', async () => {
+  await train({ ...data, from: at('a GRU'), method: 'vae', steps: 2, out: at('resteered') });
+  expect((await loadModel(at('resteered'))).config.network.steering).toMatchObject({ guide: false, history: false });
+  expect((await setsOf('resteered', { n: 2 }))[0]).toHaveLength(2);
 });

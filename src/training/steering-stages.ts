@@ -15,7 +15,7 @@ import type { GuidedPair } from './guided-pairs.ts';
 import { Learner } from './learner.ts';
 import type { Stage } from './loop.ts';
 import { pairBatches, preparedAhead } from './own-outputs.ts';
-import { rolloutsFor } from './rollouts.ts';
+import { type Followed, rolloutsFor, withHistories } from './rollouts.ts';
 import type { DiversifySettings } from './settings.ts';
 import type { StageOptions } from './stages.ts';
 import { validationLoss } from './validation.ts';
@@ -71,7 +71,11 @@ export async function guideStage(
   options: DiversifyOptions,
 ): Promise<Stage<DiversifyBatch>> {
   const { network } = start.config;
-  const learner = await Learner.create(start, diversify(steeredShapeOf(network), network.vocabulary), options);
+  const learner = await Learner.create(
+    start,
+    diversify(steeredShapeOf(network), network.vocabulary, options.copyPenalty),
+    options,
+  );
   const batches = new BatchStream(corpus.guided, options.batchSize, options.seed);
   const steps = options.steps ?? Math.max(options.epochs, 1) * batches.perEpoch;
   const noiseAt = annealed(start, steps, options.seed);
@@ -104,17 +108,20 @@ export async function adversarialStage(
 ): Promise<Stage<DiversifyBatch>> {
   const { network } = start.config;
   const seed = options.seed + 2;
-  const objective = diversify(steeredShapeOf(network), network.vocabulary, options);
+  const objective = diversify(steeredShapeOf(network), network.vocabulary, options.copyPenalty, options);
   const learner = await Learner.create(start, objective, { ...options, seed }, discriminators);
   const batches = new BatchStream(corpus.guided, options.batchSize, seed);
   const steps = options.adversarialSteps ?? batches.perEpoch;
   const noiseAt = annealed(start, 0, seed);
 
-  const rolloutsAt = preparedAhead<Rollout[]>(steps, async (ahead) => {
-    const chosen = ahead.map((step) => batches.at(step).filter((_, row) => row % pairsPerRollout === 0));
-    const random = seededRandom(seed, 'rollouts', ahead[0]);
-    const rollouts = await rolloutsFor(await learner.model(), chosen.flat(), random, options);
-    return chosen.map(({ length }) => rollouts.splice(0, length));
+  const writtenAt = preparedAhead<{ real: Followed[]; rollouts: Rollout[] }>(steps, async (ahead) => {
+    const [model, random] = [await learner.model(), seededRandom(seed, 'rollouts', ahead[0])];
+    const plain = ahead.map((step) => batches.at(step));
+    const followed = await withHistories(model, plain.flat(), random, options);
+    const real = plain.map(({ length }) => followed.splice(0, length));
+    const chosen = real.map((pairs) => pairs.slice(0, Math.ceil(pairs.length / pairsPerRollout)));
+    const rollouts = await rolloutsFor(model, chosen.flat(), random, options);
+    return chosen.map(({ length }, index) => ({ real: real[index], rollouts: rollouts.splice(0, length) }));
   });
   return {
     ...sharedParts(corpus, options),
@@ -123,12 +130,8 @@ export async function adversarialStage(
     steps,
     stepsPerEpoch: batches.perEpoch,
     async batchAt(step, carried) {
-      const [rollouts, real, noise] = [await rolloutsAt(step, carried), batches.at(step), noiseAt(step)];
-      // Real pairs see history too, which keeps outputs that follow one fluent and faithful.
-      const pairs = real.map((pair, row) => ({
-        ...partlyUnset(pair, noise.random),
-        history: rollouts[row / pairsPerRollout]?.history,
-      }));
+      const [{ real, rollouts }, noise] = [await writtenAt(step, carried), noiseAt(step)];
+      const pairs = real.map((pair) => partlyUnset(pair, noise.random));
       return { batch: { ...noise, pairs, guides: real.map(({ guide }) => guide), rollouts }, examples: real.length };
     },
     keep: async (model, folder, step) => (step > 0 ? saveModel(folder.path, model) : undefined),
