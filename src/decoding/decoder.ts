@@ -28,6 +28,8 @@ export interface Output {
 export interface Job {
   source: Tokens;
   control?: Control;
+  /** Outputs that the source already has, for a strategy that avoids them. */
+  earlier?: readonly number[][];
 }
 
 /** Asked between steps. */
@@ -120,7 +122,7 @@ export class Decoder {
     const sources = jobs.map(({ source }) => source);
     const controls = network.steering && jobs.map(({ control = {} }) => control);
     const batch = await Batch.encode(this.programs, sources, controls);
-    const searches = sources.map((source) => strategy.begin(this.start(), endToken, source));
+    const searches = jobs.map(({ source, earlier }) => strategy.begin(this.start(), endToken, source, earlier));
     const rows = searches.map((search, row) => ({ search, limit: outputLimit(sources[row]) }));
 
     while (rows.length > 0) {

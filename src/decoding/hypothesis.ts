@@ -35,7 +35,7 @@ export interface Strategy {
   tokensPerStep?: number;
   /** How many choices each needs. */
   choices: number;
-  begin(start: Hypothesis, endToken: number, source: readonly number[]): Search;
+  begin(start: Hypothesis, endToken: number, source: readonly number[], earlier?: readonly number[][]): Search;
 }
 
 export function extend(parent: Hypothesis, { tokens, logProbabilities, state }: Choices, choice: number): Hypothesis {

@@ -18,6 +18,9 @@ it.each([
   ['what is the time', 'tell me the time'],
   ['Tell me the time.', 'What time is it?'],
   ['Shut the gate.', 'Could you shut the gate?'],
+  ['Shut the gate at dusk.', 'At dusk, could you shut the gate?'],
+  ['is the pool open after dark', 'after dark, is there access to the pool'],
+  ["Monday's class is full.", 'The class on Monday is full.'],
   ['i cant log in', 'i am unable to log in'],
   ['WHERE IS MY BAG', 'WHAT BECAME OF MY LUGGAGE'],
 ])('accepts %s → %s', (source, candidate) => {

@@ -23,14 +23,14 @@ const name =
   /(?<=\S ["'(]?)(?<!(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St))[.?!:…]["')]? ["'(]?)(?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*(?: (?!I\b)\p{Lu}[\p{L}\p{M}\p{N}]*)*|(?<![\p{L}\p{N}])\p{L}+\p{Lu}[\p{L}\p{M}\p{N}]*/gu;
 const negation =
   /^(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|without|cannot|unable|(?:do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai|sha)nt)$/;
-const politeRequest = /^(?:please,? )?(?:can|could|would|will|may|shall) (?:you|i|we)\b/i;
+const politeRequest = /(?:^|, )(?:please )?(?:can|could|would|will|may|shall) (?:you|i|we)\b/i;
 const requestToTell = /^(?:please,? )?(?:tell|show|give|list|find|check|explain|let me know)\b|\b(?:to know|wonder)/i;
 
 const sameItems = (a: readonly string[], b: readonly string[]): boolean =>
   a.toSorted().join('\0') === b.toSorted().join('\0');
 
 function numbersOf(text: string): string[] {
-  return [...(text.match(numeral) ?? []), ...wordsOf(text).filter((word) => counted.has(word))];
+  return [...(text.match(numeral) ?? []), ...wordsOf(text.replaceAll("'s", '')).filter((word) => counted.has(word))];
 }
 
 const namesOf = (text: string): string[] => quietened(text).match(name) ?? [];

@@ -3,7 +3,6 @@
 import type { DecoderOptions, Stoppable } from '../decoding/decoder.ts';
 import { free } from '../engine/memory.ts';
 import { type ModelFiles, readCritic, readModel } from '../model/read.ts';
-import { guidesFor, noGuide } from '../text/guide.ts';
 import { mostTextCharacters, partsOf, sentencesIn, textTooLong } from '../text/split.ts';
 import type { TemplatePredictor } from '../text/template.ts';
 import { realDifference } from '../text/words.ts';
@@ -95,12 +94,11 @@ export class Paraphraser {
   }
 
   private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {
-    const guides = this.writer.config.network.steering?.guide ? guidesFor(options) : [noGuide];
-    for (const strategies of roundsFor(options.n, options.seed, guides.length)) {
+    for (const round of roundsFor(options)) {
       const short = pools.filter(({ missing }) => missing > 0);
-      const prompts = short.map(({ sentence }) => this.intake.promptFor(sentence));
-      for (const [row, outputs] of (await this.writer.write(prompts, strategies, guides, signal)).entries())
-        for (const { text, fluency } of outputs) short[row].offer(text, fluency);
+      const prompts = short.map(({ sentence, drafts }) => ({ text: this.intake.promptFor(sentence), earlier: drafts }));
+      for (const [row, drafts] of (await this.writer.write(prompts, round, signal)).entries())
+        for (const draft of drafts) short[row].offer(draft);
       await this.judgeAll(short, realDifference, options, signal);
     }
     // A small change is better than none.

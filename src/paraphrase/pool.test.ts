@@ -13,7 +13,7 @@ it('judges only what it would choose, and puts small changes last', () => {
     'At dawn we head home.': 0.7,
     'Our trip home starts at sunrise.': 0.6,
   };
-  for (const [text, fluency] of Object.entries(offers)) pool.offer(text, fluency);
+  for (const [text, fluency] of Object.entries(offers)) pool.offer({ text, fluency });
 
   const first = pool.toJudge(0.25);
   expect(first.map(({ text }) => text)).toEqual(['At dawn we go home.', 'Our trip home starts at sunrise.']);

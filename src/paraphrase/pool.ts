@@ -5,6 +5,7 @@ import { realDifference, stemsOf } from '../text/words.ts';
 import { type Candidate, select } from './select.ts';
 import type { Sentence } from './sentence.ts';
 import type { Paraphrase, Rejection } from './types.ts';
+import type { Draft } from './writer.ts';
 
 export interface Verdict {
   meaning: number;
@@ -22,6 +23,7 @@ const leastFluency = 0.4;
 const mostLuck = 0.1;
 
 export class Pool {
+  readonly drafts: Draft[] = [];
   readonly rejected: Rejection[] = [];
   private waiting: (Candidate & { luck: number })[] = [];
   private readonly accepted: (Candidate & Verdict)[] = [];
@@ -37,8 +39,9 @@ export class Pool {
     return this.options.n - this.accepted.length;
   }
 
-  offer(output: string, fluency: number): void {
-    const text = this.sentence.restored(output);
+  offer(draft: Draft): void {
+    this.drafts.push(draft);
+    const [text, { fluency }] = [this.sentence.restored(draft.text), draft];
     if (this.seen.has(text)) return;
     this.seen.add(text);
     const reason = this.faultIn(text) ?? (fluency < leastFluency ? 'The model finds it unlikely.' : undefined);

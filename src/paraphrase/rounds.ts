@@ -1,20 +1,24 @@
 // How candidates are written. A sentence goes on to the next round only while it has too few paraphrases.
 
-import { beam } from '../decoding/beam.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
-import { samplingGroups, widestGroup } from '../decoding/sampling.ts';
-import { seededRandom } from '../random.ts';
+import { widestGroup } from '../decoding/sampling.ts';
+import { spread } from '../decoding/spread.ts';
+import { type Guide, type GuideRequest, guideFor } from '../text/guide.ts';
 
-const temperatures = [0.6, 1];
-/** Tokens far less likely than the best one mostly spell words that do not exist. */
-const minShare = 0.05;
-const staleShare = 0.5;
+export interface Round {
+  strategy: Strategy;
+  /** A model that cannot be steered ignores it. */
+  guide: Guide;
+}
 
-/** Beam search finds the safest wordings, and sampling then leans away from them. `guides` share each round. */
-export function roundsFor(n: number, seed: number, guides: number): Strategy[][] {
-  const samples = Math.ceil(Math.max(8, 2 * n + 2) / guides);
-  const sampled = temperatures.map((temperature, round) =>
-    samplingGroups({ samples, seed: seededRandom(seed, round)(), temperature, topK: 10, minShare, staleShare }),
-  );
-  return [[beam(Math.min(samples, widestGroup))], ...sampled];
+const spare = 3;
+const attempts = 3;
+
+export function roundsFor({ n, seed, ...request }: GuideRequest & { n: number; seed: number }): Round[] {
+  const outputs = Math.min(n + spare, widestGroup);
+  const round = {
+    strategy: spread({ outputs, seed, allowance: 0.5, penalty: 1, minShare: 0.03, noise: 0.2 }),
+    guide: guideFor(request),
+  };
+  return Array(attempts * Math.ceil((n + spare) / outputs)).fill(round);
 }

@@ -6,11 +6,11 @@ import { diverseSets } from '../decoding/sets.ts';
 import { InputError } from '../errors.ts';
 import type { ModelConfig, StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
-import { type Guide, noGuide } from '../text/guide.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { plain } from '../text/words.ts';
 import type { TextPair } from './critic.ts';
 import { checkTexts, setOptions, strategiesFor } from './options.ts';
+import type { Round } from './rounds.ts';
 import type { GenerateOptions } from './types.ts';
 
 /** No token is this long, so a longer text is refused without tokenising it. */
@@ -19,6 +19,17 @@ export const tooLong = `is longer than the limit of ${maxTokens} tokens`;
 
 /** Some tokenisers drop case or respace punctuation, and both are restored. */
 const squashed = (text: string): string => plain(text).toLowerCase().replaceAll(' ', '');
+
+export interface Draft extends Output {
+  text: string;
+  /** The mean probability of its tokens. */
+  fluency: number;
+}
+
+export interface Prompt {
+  text: string;
+  earlier: readonly Draft[];
+}
 
 export class Writer {
   private constructor(
@@ -45,17 +56,17 @@ export class Writer {
     return text.length <= mostCharacters && this.encode(text).length <= maxTokens;
   }
 
-  /** The outputs that came to an end, each with the mean probability of its tokens. */
-  async write(
-    texts: readonly string[],
-    strategies: readonly Strategy[],
-    guides: readonly Guide[],
-    signal?: Stoppable,
-  ): Promise<{ text: string; fluency: number }[][]> {
-    return (await this.decode(texts, strategies, guides, signal)).map((outputs) =>
+  /** The outputs that came to an end. */
+  async write(prompts: readonly Prompt[], { strategy, guide }: Round, signal?: Stoppable): Promise<Draft[][]> {
+    const jobs = prompts.map(({ text, earlier }) => ({
+      source: this.encode(text),
+      control: { guide },
+      earlier: earlier.map(({ tokens }) => tokens),
+    }));
+    return (await this.decoder.steer(jobs, strategy, signal)).map((outputs) =>
       outputs
         .filter(({ tokens }) => tokens.length > 1 && tokens.at(-1) === this.config.endToken)
-        .map((output) => ({ text: this.textOf(output), fluency: Math.exp(output.meanLogProbability) })),
+        .map((output) => ({ ...output, text: this.textOf(output), fluency: Math.exp(output.meanLogProbability) })),
     );
   }
 
@@ -66,7 +77,7 @@ export class Writer {
     const strategies = asSets ? [] : strategiesFor(options);
     const outputs = asSets
       ? await diverseSets(this.decoder, this.config, this.encodeAll(texts), asSets, signal)
-      : await this.decode(texts, strategies, [noGuide], signal);
+      : await this.decode(texts, strategies, signal);
     return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
   }
 
@@ -90,15 +101,13 @@ export class Writer {
   private async decode(
     texts: readonly string[],
     strategies: readonly Strategy[],
-    guides: readonly Guide[],
     signal?: Stoppable,
   ): Promise<Output[][]> {
-    const jobs = this.encodeAll(texts).flatMap((source) => guides.map((guide) => ({ source, control: { guide } })));
+    const sources = this.encodeAll(texts);
     const outputs: Output[][] = texts.map(() => []);
-    for (const strategy of strategies) {
-      for (const [job, more] of (await this.decoder.steer(jobs, strategy, signal)).entries())
-        outputs[Math.floor(job / guides.length)].push(...more);
-    }
+    for (const strategy of strategies)
+      for (const [row, more] of (await this.decoder.generate(sources, strategy, signal)).entries())
+        outputs[row].push(...more);
     return outputs;
   }
 

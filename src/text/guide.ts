@@ -18,16 +18,25 @@ export interface GuideRequest {
   words?: Likeness;
 }
 
-export function lexOf(source: string, target: string): number {
+/** The share of two texts' distinct words that are in both. */
+export function sharedWords(source: string, target: string): number {
   const [ours, theirs] = [source, target].map((text) => new Set(wordsOf(text)));
   const shared = [...ours].filter((word) => theirs.has(word)).length;
-  return Number(shared > (ours.size + theirs.size - shared) / 2);
+  return shared / Math.max(ours.size + theirs.size - shared, 1);
 }
+
+export const lexOf = (source: string, target: string): number => Number(sharedWords(source, target) > 0.5);
 
 /** The result remembers every text's template, so give it a short life. */
 export function guideLabeller(predict: TemplatePredictor): (source: string, target: string, sem?: number) => Guide {
   const templateOf = memoised(predict);
   return (source, target, sem = 1) => [sem, Number(templateOf(source) === templateOf(target)), lexOf(source, target)];
+}
+
+/** What the request leaves open is unset. */
+export function guideFor({ syntax, words }: GuideRequest): Guide {
+  const codeOf = (likeness?: Likeness): number => (likeness ? Number(likeness === 'same') : unset);
+  return [1, codeOf(syntax), codeOf(words)];
 }
 
 /** The guides that meet a request, in the paper's order. */

@@ -66,7 +66,7 @@ export function replaceRanges(text: string, ranges: readonly Range[], replace: (
 }
 
 const letters = 'XYZWVQKJ';
-const standInAt = (index: number): string =>
+export const standInAt = (index: number): string =>
   letters[index % letters.length] + (Math.floor(index / letters.length) || '');
 
 /** Swaps the spans of a sentence, and of its paraphrases, for stand-ins and back. */

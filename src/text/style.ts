@@ -8,6 +8,10 @@ const ending = /(?<![.?!…:;,。？！])[.?!…:;,。？！]*$/;
 const questionOpening =
   /^(?:what|when|where|which|who|whose|why|how|is|are|am|was|were|does|did|has|can|could|would|will|should|shall|may|(?:do|have) (?:i|you|we|they))(?:n?'?[st])?\b/i;
 
+/** As in "After that, can I go?" */
+const laterQuestion =
+  /, (?:(?:what|when|where|why|how)(?: \w+)? )?(?:is|are|am|was|were|do|does|did|can|could|would|will|should) (?:i|you|we|they|there|my)\b/i;
+
 const capitalised = (text: string): string =>
   text.replace(/^(["'(¿¡]*)(\p{Ll})(?!\p{L}*\p{Lu})/u, (found) => found.toUpperCase());
 const endingOf = (text: string): string => text.match(ending)?.[0] ?? '';
@@ -29,7 +33,7 @@ export function quietened(text: string): string {
 export function tidy(text: string): string {
   const cased = capitalised(quietened(plain(text)).replace(/(?<=^| )i(?=['\s])/g, 'I'));
   if (/[.?!]["')]*$/.test(cased)) return cased;
-  return cased.replace(ending, questionOpening.test(cased) ? '?' : '.');
+  return cased.replace(ending, questionOpening.test(cased) || laterQuestion.test(cased) ? '?' : '.');
 }
 
 function inCaseOf(source: string, text: string): string {
