@@ -33,5 +33,5 @@ export async function augment(input: string, options: AugmentPathOptions): Promi
     redis === undefined
       ? runHere(loading, rest.signal)
       : (await import('../queue/coordinator.ts')).runOnWorkers(redis, rest);
-  return augmentOnDisk({ modelId: () => modelIdOf(model), run }, input, rest);
+  return augmentOnDisk({ modelId: () => modelIdOf(loading), run }, input, rest);
 }

@@ -9,11 +9,15 @@ async function run({ redis, ...loading }: LoadOptions & { redis: string }): Prom
     import('../queue/worker.ts'),
   ]);
   addressOf(redis);
-  const modelId = await modelIdOf(loading.model);
+  const modelId = await modelIdOf(loading);
   const worker = await startWorker(redis, await load(loading), modelId, (notice) => console.error(notice));
-  await new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-  console.error('Stopping after the chunk under way.');
-  await worker.stop();
+  const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  try {
+    await Promise.race([signalled, worker.health]);
+    console.error('Stopping after the chunk under way.');
+  } finally {
+    await worker.stop();
+  }
 }
 
 export function workerCommand(): Command {

@@ -47,7 +47,7 @@ class Dispatcher {
   private readonly queue: Queue<Chunk, Answer[]>;
 
   constructor(
-    link: Link,
+    private readonly link: Link,
     private readonly lookout: Lookout,
   ) {
     const defaultJobOptions = { attempts: 3, removeOnComplete: EXPIRY, removeOnFail: EXPIRY };
@@ -62,6 +62,8 @@ class Dispatcher {
   }
 
   async answersTo(id: string, signal?: AbortSignal): Promise<Answer[]> {
+    // The first failure may be an earlier run's.
+    let hasFailed = false;
     for (; ; await sleep(POLL_MS, undefined, { signal })) {
       const state = await this.queue.getJobState(id);
       if (state === 'unknown') for (const task of this.open) await this.send(task);
@@ -69,7 +71,9 @@ class Dispatcher {
       if (job?.returnvalue) return job.returnvalue;
       if (job && state === 'failed') {
         await this.forget(id);
-        throw new Error(`The workers could not do a chunk: ${job.failedReason}`);
+        if (hasFailed) throw new Error(`The workers could not do a chunk: ${job.failedReason}`);
+        hasFailed = true;
+        await this.send({ id, chunk: job.data });
       }
       this.lookout.check();
     }
@@ -77,6 +81,8 @@ class Dispatcher {
 
   async forget(id: string): Promise<void> {
     await this.queue.remove(id);
+    // BullMQ also logs each answer, in a stream that we do not read.
+    await this.link.connection.xtrim(this.queue.toKey('events'), 'MAXLEN', 0);
   }
 }
 

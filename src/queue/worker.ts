@@ -7,13 +7,21 @@ const LOCK_MS = 10_000;
 /** Lets machines come and go, but ends a chunk that kills every worker that takes it. */
 const MAX_DEATHS = 10;
 
+const wordless: Chunk = { options: {}, requests: [{ text: '', keep: [], n: 1 }] };
+
+export interface RunningWorker {
+  /** Rejects if the model fails. The worker then takes no more chunks, since it would fail those that others could do. */
+  health: Promise<never>;
+  stop(): Promise<void>;
+}
+
 /** Answers the chunks of every job that wants this model. `stop` finishes the one under way. */
 export async function startWorker(
   url: string,
   model: Paraphrasing,
   modelId: string,
   onNotice: (notice: string) => void,
-): Promise<{ stop(): Promise<void> }> {
+): Promise<RunningWorker> {
   const known = new Set([modelId]);
   const onPeer = (wanted: string): void => {
     if (!known.has(wanted))
@@ -21,7 +29,17 @@ export async function startWorker(
     known.add(wanted);
   };
   const { connection, queueName, close } = await openLink(url, { role: 'worker', modelId, onPeer, onNotice });
-  const worker = new Worker<Chunk, Answer[]>(queueName, ({ data }) => answer(model, data), {
+  let onBroken: (error: unknown) => void;
+  const health = new Promise<never>((_, reject) => {
+    onBroken = reject;
+  });
+  const work = ({ data }: { data: Chunk }): Promise<Answer[]> =>
+    answer(model, data).catch(async (error) => {
+      // A model that can still do the least of chunks is not what failed.
+      await answer(model, wordless).catch(() => worker.pause(true).then(() => onBroken(error)));
+      throw error;
+    });
+  const worker: Worker<Chunk, Answer[]> = new Worker(queueName, work, {
     connection,
     lockDuration: LOCK_MS,
     stalledInterval: LOCK_MS / 2,
@@ -33,5 +51,5 @@ export async function startWorker(
   // The link reports a lost connection, once.
   worker.on('error', (error) => connection.status === 'ready' && onNotice(`Redis: ${error.message}`));
   onNotice(`Ready for jobs at ${addressOf(url)}, with model ${modelId}.`);
-  return { stop: () => worker.close(connection.status !== 'ready').finally(close) };
+  return { health, stop: () => worker.close(connection.status !== 'ready').finally(close) };
 }

@@ -4,8 +4,10 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { modelIdOf } from '../../src/augment/model-id.ts';
 import { PROGRESS_SUFFIX } from '../../src/augment/on-disk.ts';
 import { embeddedModel } from '../../src/model/folder.ts';
+import { startWorker as joinAsWorker } from '../../src/queue/worker.ts';
 import { scratchFiles } from '../scratch-files.ts';
 import { cli, startCli } from '../support.ts';
 
@@ -98,6 +100,25 @@ test('a job waits for a worker, is refused by one with another model, and is sha
   const [refused, one, other] = ends.map(({ stderr }) => stderr.split('Paraphrased').length - 1);
   expect([refused, one + other]).toEqual([0, CHUNKS]);
   expect(JSON.stringify(await inRedis((client) => client.keys('*')))).not.toMatch(/[\da-f]{64}/);
+  const events = await inRedis(async (client) => client.xrange((await client.keys('*:events'))[0], '-', '+'));
+  expect(JSON.stringify(events)).not.toContain('texts');
+});
+
+test('a worker whose model fails leaves the job to the others', async () => {
+  const out = at('broken.csv');
+  const broken = {
+    paraphraseMany() {
+      throw new Error('The thread died.');
+    },
+  };
+  const notices = [];
+  const worker = await joinAsWorker(url, broken, await modelIdOf({}), (notice) => notices.push(notice));
+  const coordinator = start(augment(out));
+  await expect(worker.health).rejects.toThrow('The thread died.');
+  startWorker();
+  await expectLocalResult(coordinator, out);
+  await worker.stop();
+  expect(notices.filter((notice) => notice.includes('failed'))).toHaveLength(1);
 });
 
 test("a killed worker's chunk goes to another", async () => {
