@@ -200,6 +200,12 @@ test("Dialogflow's parts are cut again, under a new id and in the file's layout"
   expect(text).toBe(JSON.stringify(JSON.parse(text), null, '\t'));
 });
 
+test('a TSV file with one column is not taken for CSV', async () => {
+  expect(await textOf('a.tsv', 'text\nHi, where is it\n')).toBe(
+    'text\tgenerated_by\nHi, where is it\t\nso Hi, where is it\totherwords\n',
+  );
+});
+
 test('Alexa gets only samples that it allows', async () => {
   const allowed = ['Please, play {song}.', 'I’d like {song} at six p.m.', 'Can you re-play {song}?'];
   const refused = ['play {song} 2 times', "{song}'s next", 'play {song} & stop', '{song}!', 'play {song} by {who}'];

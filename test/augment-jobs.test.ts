@@ -92,6 +92,14 @@ test("a Dialogflow agent's English phrases are augmented together, and its other
   await expect(run(at('agent'), { out: at('agent/more') })).rejects.toThrow(/outside/);
 });
 
+test("a Dialogflow agent's regional variants each reach the target", async () => {
+  const names = ['en', 'en-gb'].map((language) => `Hours_usersays_${language}.json`);
+  mkdirSync(at('regions'));
+  for (const name of names) at(`regions/${name}`, JSON.stringify([{ data: [{ text: 'when' }] }]));
+  await run(at('regions'), { out: at('regions-more'), target: 3 });
+  expect(names.map((name) => JSON.parse(read(at(`regions-more/${name}`))).length)).toEqual([3, 3]);
+});
+
 describe('the command', () => {
   test('adds paraphrases that keep a string, and says what it did', async () => {
     const source = 'How do I cancel my gold plan?';

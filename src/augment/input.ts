@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../errors.ts';
 import { nameOf, type Source } from '../formats/lines.ts';
 import { piecesOf } from './documents/index.ts';
 import type { Example, Piece } from './documents/piece.ts';
+import { turnTaker } from './turns.ts';
 import type { AugmentOptions } from './types.ts';
-
-const PIECES_PER_TURN = 256;
 
 /** With the position of its file among the input's. */
 export type Filed = Piece & { file: number };
@@ -23,11 +21,10 @@ export class Input {
 
   async *pieces(): AsyncGenerator<Filed> {
     const hash = createHash('sha256');
-    let count = 0;
+    const takeTurn = turnTaker();
     for (const [file, source] of this.files.entries()) {
       for await (const piece of piecesOf(source, this.options)) {
-        // A file in memory never waits for anything, and would hold up its host's event loop.
-        if (++count % PIECES_PER_TURN === 0) await setImmediate();
+        await takeTurn();
         this.signal?.throwIfAborted();
         hash.update(`${piece.raw}\n`);
         yield { ...piece, file };

@@ -8,7 +8,7 @@ import { checked, wholeBetween } from '../options.ts';
 import { paraphraseOptions } from '../paraphrase/options.ts';
 import type { ParaphraseOptions } from '../paraphrase/types.ts';
 import { type Answer, CHUNK_SIZE, type Chunk } from './chunks.ts';
-import type { Example } from './documents/piece.ts';
+import { type Example, groupOf } from './documents/piece.ts';
 import { type Filed, Input } from './input.ts';
 import { Quotas } from './quotas.ts';
 import { relocate, valuesOf } from './spans.ts';
@@ -77,10 +77,10 @@ export class Job {
     const { quotas, summary } = this;
     if (quotas.isShared) {
       for await (const { example, additions } of this.judged(answers, noneDropped()))
-        if (example) quotas.offer(example.intent, additions.length);
+        if (example) quotas.offer(groupOf(example), additions.length);
     }
     for await (const { file, raw, ending = '', example, additions, why } of this.judged(answers, summary.dropped)) {
-      const taken = example ? additions.slice(0, quotas.take(example.intent, additions.length)) : [];
+      const taken = example ? additions.slice(0, quotas.take(groupOf(example), additions.length)) : [];
       summary.added += taken.length;
       if (example && !example.isFixed && taken.length < quotas.owedToEach)
         this.fellShort(
@@ -93,7 +93,7 @@ export class Job {
   }
 
   private wanted(example: Example): number {
-    return isSource(example) ? this.quotas.toAsk(example.intent) : 0;
+    return isSource(example) ? this.quotas.toAsk(groupOf(example)) : 0;
   }
 
   private fellShort(name: string, reason: string): void {
@@ -112,7 +112,9 @@ export class Job {
       for await (const piece of this.input.pieces()) {
         const { example } = piece;
         if (!example || this.wanted(example) === 0) {
-          yield { ...piece, additions: [], why: 'An annotated value also stands elsewhere in it.' };
+          const why =
+            example && isSource(example) ? 'Its intent is full.' : 'An annotated value also stands elsewhere in it.';
+          yield { ...piece, additions: [], why };
           continue;
         }
         const { value } = await waiting.next();
@@ -131,7 +133,7 @@ export class Job {
   }
 
   private judge(example: Example, text: string, seen: Wordings): { written: string } | { fault: keyof Dropped } {
-    const hash = Wordings.hash(text);
+    const hash = Wordings.hash(text, example.region);
     if (seen.has(hash)) return { fault: 'repeat' };
     const spans = relocate(example, text);
     if (!spans) return { fault: 'annotation' };

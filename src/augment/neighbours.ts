@@ -1,6 +1,7 @@
 // Which intent a text is closest to: that of its nearest example, by the cosine of TF-IDF vectors.
 
 import { wordsOf } from '../text/words.ts';
+import { turnTaker } from './turns.ts';
 
 export interface Labelled {
   text: string;
@@ -24,13 +25,23 @@ export class Neighbours {
   private readonly lengths: Float64Array;
   private readonly products: Float64Array;
 
-  constructor(private readonly examples: readonly Labelled[]) {
-    for (const [index, { text }] of examples.entries()) {
-      for (const feature of featuresOf(text))
-        if (!this.holders.get(feature)?.push(index)) this.holders.set(feature, [index]);
-    }
-    this.lengths = Float64Array.from(examples, ({ text }) => Math.sqrt(this.weightOf(featuresOf(text))));
+  private constructor(private readonly examples: readonly Labelled[]) {
+    this.lengths = new Float64Array(examples.length);
     this.products = new Float64Array(examples.length);
+  }
+
+  static async of(examples: readonly Labelled[]): Promise<Neighbours> {
+    const [neighbours, takeTurn] = [new Neighbours(examples), turnTaker()];
+    const { holders, lengths } = neighbours;
+    for (const [index, { text }] of examples.entries()) {
+      for (const feature of featuresOf(text)) if (!holders.get(feature)?.push(index)) holders.set(feature, [index]);
+      await takeTurn();
+    }
+    for (const [index, { text }] of examples.entries()) {
+      lengths[index] = Math.sqrt(neighbours.weightOf(featuresOf(text)));
+      await takeTurn();
+    }
+    return neighbours;
   }
 
   /** Whether some example of another intent is nearer to `text` than its source and all others of its own are. */

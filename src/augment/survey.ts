@@ -1,6 +1,6 @@
 // The first pass over the input: it meets every fault before the model starts, and learns what is there already.
 
-import type { Example } from './documents/piece.ts';
+import { type Example, groupOf } from './documents/piece.ts';
 import { type Labelled, Neighbours } from './neighbours.ts';
 import { relocate } from './spans.ts';
 import { Wordings } from './wordings.ts';
@@ -33,18 +33,19 @@ export async function survey(all: AsyncIterable<Example>): Promise<Survey> {
   let sample: Labelled[] = [];
   let [labelled, stride] = [0, 1];
   for await (const example of all) {
-    const { text, intent, intentLimit } = example;
+    const { text, intent, region, intentLimit } = example;
+    const group = groupOf(example);
     const sources = Number(isSource(example));
     found.examples++;
     found.sources += sources;
-    found.wordings.add(Wordings.hash(text));
-    if (intent === undefined) continue;
-    const counts = found.intents.get(intent) ?? { examples: 0, sources: 0, limit: intentLimit };
+    found.wordings.add(Wordings.hash(text, region));
+    if (intent === undefined || group === undefined) continue;
+    const counts = found.intents.get(group) ?? { examples: 0, sources: 0, limit: intentLimit };
     counts.examples++;
     counts.sources += sources;
-    found.intents.set(intent, counts);
+    found.intents.set(group, counts);
     if (labelled++ % stride === 0) sample.push({ text: text.slice(0, NEIGHBOUR_LENGTH), intent });
     if (sample.length > MAX_NEIGHBOURS) [sample, stride] = [sample.filter((_, at) => at % 2 === 0), 2 * stride];
   }
-  return { ...found, neighbours: found.intents.size > 1 ? new Neighbours(sample) : undefined };
+  return { ...found, neighbours: found.intents.size > 1 ? await Neighbours.of(sample) : undefined };
 }

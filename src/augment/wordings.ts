@@ -8,9 +8,15 @@ export class Wordings {
     private size = 0,
   ) {}
 
-  static hash(text: string): number {
+  static hash(text: string, region = ''): number {
     // Zero marks a free slot.
-    return 1 + createHash('sha256').update(sentenceKey(text)).digest().readUIntBE(0, 6);
+    return (
+      1 +
+      createHash('sha256')
+        .update(`${region}\n${sentenceKey(text)}`)
+        .digest()
+        .readUIntBE(0, 6)
+    );
   }
 
   has(hash: number): boolean {

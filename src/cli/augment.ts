@@ -1,5 +1,6 @@
 import { Command, type Option } from 'commander';
 import type { AugmentPathOptions, Summary } from '../augment/index.ts';
+import { counted } from '../web/counted.ts';
 import { wholeNumber, withParaphraseOptions } from './options.ts';
 
 const CAUSES: Record<keyof Summary['dropped'], string> = {
@@ -8,9 +9,6 @@ const CAUSES: Record<keyof Summary['dropped'], string> = {
   annotation: 'left an annotation in doubt',
   format: "broke the format's rules",
 };
-
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 function summaryOf(
   { examples, added, short, shortfalls, dropped }: Summary,

@@ -49,14 +49,18 @@ function firstRow(text: string, options: Options): string[] | undefined {
 }
 
 /** Each of the first lines as a header, under each delimiter. For one line, the most cells come first. */
-function possibleHeaders(lines: string[]): Header[] {
+function possibleHeaders(name: string, lines: string[]): Header[] {
+  // Only the name tells the delimiter of a table with one column.
+  const delimiters = /\.tsv(\.gz)?$/i.test(name) ? [...new Set(['\t', ...DELIMITERS])] : DELIMITERS;
   return lines.flatMap((_, linesAbove) => {
     const text = lines.slice(linesAbove, linesAbove + MAX_LINES_IN_HEADER).join('');
-    return DELIMITERS.map((delimiter) => ({
-      linesAbove,
-      delimiter,
-      headings: firstRow(text, lenient(delimiter))?.map((heading) => heading.trim()) ?? [],
-    })).sort((one, other) => other.headings.length - one.headings.length);
+    return delimiters
+      .map((delimiter) => ({
+        linesAbove,
+        delimiter,
+        headings: firstRow(text, lenient(delimiter))?.map((heading) => heading.trim()) ?? [],
+      }))
+      .sort((one, other) => other.headings.length - one.headings.length);
   });
 }
 
@@ -108,7 +112,7 @@ export async function openTable(
   choose: (headers: Header[]) => Header,
 ): Promise<Table> {
   const { head, all } = await peek(lines, MAX_LINES_ABOVE_HEADER);
-  const header = choose(possibleHeaders(head));
+  const header = choose(possibleHeaders(name, head));
   return { ...header, above: head.slice(0, header.linesAbove).join(''), rows: rowsOf(name, all, header) };
 }
 

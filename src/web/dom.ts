@@ -10,6 +10,3 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text:
 /** An Enter that is neither a new line nor the end of an input method's composition. */
 export const isPlainEnter = (event: KeyboardEvent): boolean =>
   event.key === 'Enter' && !event.shiftKey && !event.isComposing;
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

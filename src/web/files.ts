@@ -1,6 +1,7 @@
 import type { UploadLine } from '../server/augment.ts';
 import { jsonLines, post } from './api.ts';
-import { byId, counted } from './dom.ts';
+import { counted } from './counted.ts';
+import { byId } from './dom.ts';
 import { chosenOptions } from './options.ts';
 
 /** Its base64 and the options then fit in a request. */
@@ -21,7 +22,7 @@ function show(state: 'working' | 'ready' | 'stopped', status: string, error = ''
   byId('file-error').textContent = error.replace('with --column', 'above');
   byId('cancel').hidden = state !== 'working';
   byId('again').hidden = state === 'working';
-  byId('column-field').hidden = state === 'working' || !/\.(csv|tsv|jsonl)$/i.test(chosen.name);
+  byId('column-field').hidden = state === 'working' || /\.(json|ya?ml)$/i.test(chosen.name);
   download.hidden = state !== 'ready';
   // The button that had the focus may be hidden now.
   if (hadFocus) byId({ working: 'cancel', ready: 'download', stopped: 'again' }[state]).focus();
@@ -43,7 +44,8 @@ async function augment(file: File, signal: AbortSignal): Promise<void> {
       download.href = URL.createObjectURL(
         new Blob([Uint8Array.from(atob(line.content), (byte) => byte.charCodeAt(0))]),
       );
-      download.download = file.name.replace(/(\.[^.]+)?$/, '-augmented$1');
+      // Dialogflow reads a file's intent and language from its name.
+      download.download = /_usersays_/i.test(file.name) ? file.name : file.name.replace(/(\.[^.]+)?$/, '-augmented$1');
       const { added, examples, short } = line.summary;
       const fewer = short > 0 ? `; ${short} got fewer than you asked for` : '';
       return show('ready', `Added ${counted(added, 'paraphrase')} to ${counted(examples, 'example')}${fewer}.`);

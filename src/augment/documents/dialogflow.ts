@@ -24,6 +24,7 @@ function idFor(intent: string, text: string): string {
 /** One intent's training phrases. */
 export function dialogflowPieces(name: string, text: string, phrases: Node[]): Piece[] {
   const intent = basename(name).replace(PHRASES_NAME, '');
+  const region = PHRASES_NAME.exec(name)?.[1].match(/.+-.+/)?.[0];
   const places = phrases.map((node, index) => {
     const phrase: Phrase = getNodeValue(node);
     if (!phraseSchema.safeParse(phrase).success)
@@ -41,11 +42,11 @@ export function dialogflowPieces(name: string, text: string, phrases: Node[]): P
         text,
         ...(label ? JSON.parse(label) : { userDefined: false }),
       }));
-      const id = phrase.id === undefined ? undefined : idFor(intent, paraphrase.text);
+      const id = phrase.id === undefined ? undefined : idFor(intent + (region ?? ''), paraphrase.text);
       return layOut({ ...phrase, id, data, count: phrase.count === undefined ? undefined : 0 });
     };
     const isFixed = phrase.isTemplate === true;
-    return { offset, example: { ...joinParts(parts), intent, isFixed, intentLimit: MAX_PHRASES, write } };
+    return { offset, example: { ...joinParts(parts), intent, region, isFixed, intentLimit: MAX_PHRASES, write } };
   });
   return cut(text, places);
 }

@@ -4,6 +4,8 @@ import type { Annotated } from '../spans.ts';
 
 export interface Example extends Annotated {
   intent?: string;
+  /** A regional variant of the intent, such as en-gb. It is counted by itself, and may repeat another's wordings. */
+  region?: string;
   /** It counts towards its intent but is not paraphrased, as when an earlier run added it. */
   isFixed?: boolean;
   /** The most examples that the platform allows in an intent. */
@@ -11,6 +13,9 @@ export interface Example extends Annotated {
   /** What to insert for a paraphrase of it, or undefined if the format cannot hold that. */
   write(paraphrase: Annotated): string | undefined;
 }
+
+/** What a target or a limit applies to. */
+export const groupOf = ({ intent, region }: Example): string | undefined => (region ? `${intent} (${region})` : intent);
 
 /** Written as `raw`, then the additions for its example, then `ending`. */
 export interface Piece {
