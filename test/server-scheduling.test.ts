@@ -86,6 +86,13 @@ describe('the scheduler', () => {
     expect(fake.disposed).toBe(2);
   });
 
+  it('sends only the long texts of a list to the second model', async () => {
+    const { fake, ask } = await schedule();
+    const texts = ['first', numbered(200, 'one').join(' '), 'last'];
+    expect((await ask(texts)).map(({ source }) => source)).toEqual(texts);
+    expect(fake.calls.find(({ id }) => id === 1).texts).toEqual(['first', 'last']);
+  });
+
   it('drops the work of those who leave, and stops a batch once all of its owners have', async () => {
     const { fake, ask, open, batches, onCrash } = await schedule();
     fake.hold();

@@ -87,7 +87,7 @@ describe('the API', () => {
       ['/score', { source: 'a', candidate: long }, 400, 'candidate must be at most'],
       ['/augment', { name: 'a.csv', content: 'text,label' }, 400, 'content must be base64'],
       ['/augment', upload('a.csv', 'text\nHello there.\n', { column: 'other' }), 400, 'other'],
-      ['/augment', upload('a.csv.gz', ''), 400, 'uncompressed'],
+      ['/augment', upload('a.csv.gz', ''), 400, 'gzipped'],
       ['/paraphrase', huge, 413, '2 MiB'],
       ['/paraphrase', huge, 413, '2 MiB', { 'Transfer-Encoding': 'chunked' }],
       ['/paraphrase', undefined, 405, 'POST'],

@@ -3,8 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { writeJsonLines } from '../../src/formats/write.ts';
+import { augment } from '../built.ts';
 import { readJsonLines } from '../json-lines.ts';
-import { augment, type Context } from './built.ts';
+import type { Context } from './context.ts';
 
 export const DATASETS = ['hwu64', 'banking77'];
 const PEERS = ['back-translation', 'bart-bigram-ban', 'bart-diverse-beam'];

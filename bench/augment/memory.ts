@@ -6,7 +6,7 @@ import type { Engine } from '../../src/augment/chunks.ts';
 import { augmentOnDisk } from '../../src/augment/on-disk.ts';
 import { MAX_NEIGHBOURS } from '../../src/augment/survey.ts';
 import { readJsonLines } from '../json-lines.ts';
-import type { Context } from './built.ts';
+import type { Context } from './context.ts';
 
 const standIn: Engine = {
   modelId: async () => 'stand-in',

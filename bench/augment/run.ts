@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { writeResults } from '../results.ts';
 import { accuracyRows, DATASETS } from './accuracy.ts';
-import type { Context } from './built.ts';
+import type { Context } from './context.ts';
 import { memoryRows } from './memory.ts';
 import { speedRows } from './speed.ts';
 

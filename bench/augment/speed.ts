@@ -7,9 +7,10 @@ import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { CHUNK_SIZE } from '../../src/augment/chunks.ts';
 import { writeJsonLines } from '../../src/formats/write.ts';
+import { augment, load } from '../built.ts';
 import { rounded } from '../figures.ts';
 import { readJsonLines } from '../json-lines.ts';
-import { augment, type Context, load } from './built.ts';
+import type { Context } from './context.ts';
 
 const CHUNKS = 16;
 

@@ -3,15 +3,11 @@
 import { Command } from 'commander';
 import { wholeNumber } from '../../src/cli/options.ts';
 import { readPairs } from '../../src/formats/pairs.ts';
+import { load } from '../built.ts';
 import { rounded } from '../figures.ts';
 import { writeResults } from '../results.ts';
 import { underLoad } from './load.ts';
 import { withServer } from './start.ts';
-
-// The model's thread runs built code only.
-const { load }: typeof import('../../src/index.ts') = await import(
-  new URL('../../dist/index.js', import.meta.url).href
-);
 
 interface Flags {
   seconds: number;

@@ -30,7 +30,7 @@ export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
     this.slow = new Lane(new Keeper(() => load({ threads: 1 }), onCrash), onBatch);
   }
 
-  /** A request has one job at a time, so this counts requests. */
+  /** A request has one job at a time in a lane, so this counts requests. */
   get depth(): number {
     return this.quick.jobs.size + this.slow.jobs.size;
   }
@@ -79,8 +79,13 @@ export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
     await Promise.all([this.quick.keeper.dispose(), this.slow.keeper.dispose()]);
   }
 
-  private submit<Item, Answer>(work: Work<Item, Answer>, signal?: AbortSignal): Promise<Answer[]> {
-    const isLong = work.items.some((item) => work.costOf(item) > batchCost);
-    return (isLong ? this.slow : this.quick).submit(work, signal);
+  private async submit<Item, Answer>(work: Work<Item, Answer>, signal?: AbortSignal): Promise<Answer[]> {
+    const lanes = work.items.map((item) => (work.costOf(item) > batchCost ? this.slow : this.quick));
+    const parts = [...new Set(lanes)].map(async (lane) => {
+      const items = work.items.filter((_, row) => lanes[row] === lane);
+      return [lane, await lane.submit({ ...work, items }, signal)] as const;
+    });
+    const answers = new Map(await Promise.all(parts));
+    return lanes.map((lane) => answers.get(lane)?.shift() as Answer);
   }
 }

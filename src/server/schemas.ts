@@ -1,7 +1,7 @@
 // What requests may hold and what answers do. These check the requests, and the OpenAPI document is made from them.
 
 import * as z from 'zod/mini';
-import { GZIP_NAME } from '../formats/lines.ts';
+import type { Summary } from '../augment/types.ts';
 import { paraphraseSchema, scoreSchema } from '../paraphrase/options.ts';
 import type { Result, Score } from '../paraphrase/types.ts';
 
@@ -24,9 +24,8 @@ const input = z.union([text, z.strictObject({ text, keep })], 'a string or { tex
 export const oneText = z.strictObject({ text: filledText, ...options });
 export const manyTexts = z.strictObject({ texts: z.array(input).check(atMost(limits.texts, 'texts')), ...options });
 export const pair = z.strictObject({ source: filledText, candidate: filledText, ...scoreSchema.shape, keep });
-/** A gzipped file could be a thousand times the limit. */
 export const upload = z.strictObject({
-  name: filledText.check(z.refine((name) => !GZIP_NAME.test(name), 'that of an uncompressed file')),
+  name: filledText,
   content: z.base64('base64'),
   column: z.optional(filledText),
   intentColumn: z.optional(filledText),
@@ -57,8 +56,8 @@ const summary = z.object({
   added: z.int(),
   short: z.int(),
   shortfalls: z.array(z.object({ name: z.string(), reason: z.string() })),
-  dropped: z.record(z.string(), z.int()),
-});
+  dropped: z.object({ repeat: z.int(), otherIntent: z.int(), annotation: z.int(), format: z.int() }),
+}) satisfies z.ZodMiniType<Summary>;
 export const uploadLine = z.union([
   z.object({ done: z.int(), total: z.int() }),
   z.object({ content: z.base64(), summary }),
