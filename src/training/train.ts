@@ -101,6 +101,9 @@ async function runStages(run: Run, folder: RunFolder, watchers: Watchers): Promi
   let checkpoint = (await folder.loadCheckpoint()) ?? stageStart(0, []);
   if (checkpoint.stagesDone > 0) await run.first.learner.release();
   for (const makeStage of stagesOf(run, folder).slice(checkpoint.stagesDone)) {
+    // The runtime compiles a large network's graph slowly, and in silence.
+    if (checkpoint.stagesDone > 0 && !run.options.width)
+      watchers.onNotice?.('Preparing the next stage, which can take a few minutes.');
     const stage = await makeStage();
     await runStage(stage, checkpoint, run.options, folder, watchers).finally(() => stage.learner.release());
     checkpoint = stageStart(checkpoint.stagesDone + 1, checkpoint.history);
