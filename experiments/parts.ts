@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Example, readExamples } from '../src/evaluation/index.ts';
+import { plain } from '../src/text/words.ts';
 
 export function fileOf(data: string, corpus: string, part: string): string | undefined {
   return ['jsonl', 'jsonl.gz'].map((ending) => join(data, corpus, `${part}.${ending}`)).find(existsSync);
@@ -15,3 +16,9 @@ export function neededFile(data: string, corpus: string, part: string): string {
 export async function readPart(data: string, corpus: string, part: string): Promise<Example[]> {
   return readExamples(neededFile(data, corpus, part));
 }
+
+/** Some corpora put spaces around punctuation. */
+export const untokenised = (text: string): string =>
+  plain(text)
+    .replace(/ (?=[.,;:?!)%]|'s\b|n't\b)|(?<=\() /g, '')
+    .replace(/`` | ''/g, '"');
