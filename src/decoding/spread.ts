@@ -20,22 +20,28 @@ export interface SpreadOptions {
 interface Beam {
   end: Hypothesis;
   pairs: readonly number[];
+  luck: number;
+}
+
+/** A beam with one more token. */
+interface Candidate extends Omit<Beam, 'pairs'> {
+  lane: number;
+  pair: number;
   /** The most pairs that it shares with one other text. */
   shared: number;
-  luck: number;
 }
 
 const choices = 6;
 const pairOf = (previous: number, token: number): number => previous * 2 ** 24 + token;
 
-function overlap(pairs: readonly number[], other: ReadonlySet<number>): number {
-  let count = 0;
-  for (const pair of pairs) if (other.has(pair)) count++;
-  return count;
+function chargeFor(text: ReadonlySet<number>, beams: readonly Beam[], candidates: readonly Candidate[]): void {
+  const before = beams.map(({ pairs }) => pairs.reduce((count, pair) => count + Number(text.has(pair)), 0));
+  for (const candidate of candidates)
+    candidate.shared = Math.max(candidate.shared, before[candidate.lane] + Number(text.has(candidate.pair)));
 }
 
 export function spread({ outputs, allowance, penalty, minShare, noise, seed }: SpreadOptions): Strategy {
-  const worth = ({ end, shared, luck }: Beam): number =>
+  const worth = ({ end, shared, luck }: Candidate): number =>
     end.logProbability + luck - penalty * Math.max(shared - allowance * end.length, 0);
   return {
     width: outputs,
@@ -46,31 +52,34 @@ export function spread({ outputs, allowance, penalty, minShare, noise, seed }: S
       );
       const random = seededRandom(seed, earlier.length, ...source);
       const finished: Hypothesis[] = [];
-      let beams: Beam[] = [{ end: start, pairs: [], shared: 0, luck: 0 }];
+      let beams: Beam[] = [{ end: start, pairs: [], luck: 0 }];
       return {
         live: [start],
         advance(next) {
           const candidates = beams.flatMap((beam, lane) =>
-            Array.from(next[lane].logProbabilities).flatMap((value, choice, [best]): Beam[] => {
+            Array.from(next[lane].logProbabilities).flatMap((value, choice, [best]): Candidate[] => {
               if (Math.exp(value - best) < minShare) return [];
               const end = extend(beam.end, next[lane], choice);
-              const pairs = [...beam.pairs, pairOf(beam.end.token, end.token)];
-              const shared = Math.max(...avoided.map((other) => overlap(pairs, other)));
-              return [{ end, pairs, shared, luck: beam.luck + noise * random() }];
+              return [
+                { end, lane, pair: pairOf(beam.end.token, end.token), shared: 0, luck: beam.luck + noise * random() },
+              ];
             }),
           );
-          beams = [];
-          while (beams.length + finished.length < outputs && candidates.length > 0) {
+          for (const text of avoided) chargeFor(text, beams, candidates);
+          const taken: Beam[] = [];
+          while (taken.length + finished.length < outputs && candidates.length > 0) {
             const best = candidates.reduce((a, b) => (worth(b) > worth(a) ? b : a));
             candidates.splice(candidates.indexOf(best), 1);
-            const taken = new Set(best.pairs);
-            for (const other of candidates) other.shared = Math.max(other.shared, overlap(other.pairs, taken));
-            if (best.end.token !== endToken) beams.push(best);
+            const pairs = [...beams[best.lane].pairs, best.pair];
+            const text = new Set(pairs);
+            chargeFor(text, beams, candidates);
+            if (best.end.token !== endToken) taken.push({ end: best.end, luck: best.luck, pairs });
             else {
               finished.push(best.end);
-              avoided.push(taken);
+              avoided.push(text);
             }
           }
+          beams = taken;
           this.live = beams.map(({ end }) => end);
         },
         results() {

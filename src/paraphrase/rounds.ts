@@ -11,14 +11,18 @@ export interface Round {
   guide: Guide;
 }
 
-const spare = 3;
-const attempts = 3;
+/** Keeping the source's words is safest, so it is tried first. What the user asks for overrides these. */
+const leanings: GuideRequest[] = [{ words: 'same' }, { words: 'same', syntax: 'different' }, {}];
 
-export function roundsFor({ n, seed, ...request }: GuideRequest & { n: number; seed: number }): Round[] {
-  const outputs = Math.min(n + spare, widestGroup);
-  const round = {
-    strategy: spread({ outputs, seed, allowance: 0.5, penalty: 1, minShare: 0.03, noise: 0.2 }),
-    guide: guideFor(request),
-  };
-  return Array(attempts * Math.ceil((n + spare) / outputs)).fill(round);
+/** Tokens far less likely than the best one mostly spell words that do not exist. */
+const search = { allowance: 0.55, penalty: 1.5, minShare: 0.03, noise: 0.1 };
+
+export function roundsFor({ n, seed, syntax, words }: GuideRequest & { n: number; seed: number }): Round[] {
+  const candidates = 2 * n + 6;
+  const strategy = spread({ ...search, seed, outputs: Math.min(candidates, widestGroup) });
+  const rounds = leanings.map((leaning) => ({
+    strategy,
+    guide: guideFor({ syntax: syntax ?? leaning.syntax, words: words ?? leaning.words }),
+  }));
+  return Array.from({ length: Math.ceil(candidates / widestGroup) }, () => rounds).flat();
 }
