@@ -58,16 +58,17 @@ export async function launchAll(
   });
 }
 
-/** Trains into WORK/NAME. The time is kept in a file of its own, so it is counted across interruptions. */
+/** Trains into WORK/NAME. The time runs from the first step, and is kept in a file so that it spans interruptions. */
 export async function timedTraining(
   name: string,
   options: Omit<TrainOptions, 'out'>,
   { work, gpu, device, threads }: Place,
 ): Promise<Training> {
   const [out, clock] = [join(work, name), join(work, `${name}.minutes`)];
-  const started = Date.now() - (existsSync(clock) ? 60_000 * Number(await readJson(clock)) : 0);
+  const earlier = existsSync(clock) ? Number(await readJson(clock)) : 0;
+  let started: number | undefined;
   const lap = async (): Promise<number> => {
-    const minutes = (Date.now() - started) / 60_000;
+    const minutes = earlier + (Date.now() - (started ?? Date.now())) / 60_000;
     await writeJson(clock, minutes);
     return minutes;
   };
@@ -78,6 +79,7 @@ export async function timedTraining(
     device,
     threads,
     onProgress({ stage, step, steps, loss }) {
+      started ??= Date.now();
       if (step % 100 > 0) return;
       lastLap = lastLap.then(lap);
       console.error(`${name}: ${stage} step ${step} of ${steps}, loss ${loss.toFixed(3)}`);

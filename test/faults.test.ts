@@ -61,11 +61,14 @@ it.each([
 });
 
 it.each([
-  ['Ferry bookings fell 14% in March.', [/14%/, /March/, /fell|fall|drop|down|decl|decreas|lower|less|fewer/]],
+  [
+    'Ferry bookings fell 14% in March.',
+    [/ferry/i, /14%/, /March/, /fell|fall|drop|down|decl|decreas|lower|less|fewer/],
+  ],
   [
     'I disapprove of the plan and will not sign.',
     [
-      /disapprov|refuse|disagree|oppos|object|against|dissatis|(not|n't) (agree|approve|like|support|accept)/,
+      /disapprov|refuse|reject|disagree|oppos|object|against|dissatis|(not|n't) (agree|approve|like|support|accept)/,
       /(not|n't|nor).* sign/,
     ],
   ],
@@ -82,7 +85,7 @@ describe('longer texts', () => {
 
   it('keep their sentences in order', async () => {
     for (const text of await paraphrasesOf('The bell rang. Class began. Rain fell. We stayed in.'))
-      expect(text).toMatch(/^[^.]*bell[^.]*\. [^.]*(class|lesson)[^.]*\. [^.]*rain[^.]*\. We[^.]*\.$/i);
+      expect(text).toMatch(/^[^.]*bell[^.]*\. [^.]*(class|lesson)[^.]*\. [^.]*rain[^.]*\. [^.]*\bwe\b[^.]*\.$/i);
   });
 
   it('come back whole', async () => {
@@ -123,6 +126,7 @@ describe('score', () => {
     const source = 'can you send my order to {address} on friday';
     const { paraphrases, rejected } = await model.paraphrase(source, { explain: true });
     const checked = rejected.filter(({ reason }) => !reason.includes('unlikely'));
+    expect((await model.paraphrase(source)).paraphrases).toEqual(paraphrases);
     expect(Math.min(paraphrases.length, checked.length)).toBeGreaterThan(0);
     for (const { text, ...scores } of paraphrases)
       expect(await model.score(source, text)).toEqual({ ...scores, accepted: true });

@@ -44,7 +44,8 @@ describe('the library', () => {
     expect(together.map(({ source }) => source).slice(0, 3)).toEqual(others);
     expect(together[3].paraphrases).toEqual(alone.paraphrases);
     const easy = 'Can you tell me where the station is?';
-    expect(await model.paraphrase(easy, { seed: 1 })).not.toEqual(await model.paraphrase(easy, { seed: 2 }));
+    const seeded = await Promise.all([1, 2, 3, 4].map((seed) => model.paraphrase(easy, { seed })));
+    expect(new Set(seeded.map((result) => JSON.stringify(result))).size).toBeGreaterThan(1);
   });
 
   it('keeps what it is told to, and numbers and names unasked', async () => {

@@ -12,7 +12,7 @@ import { rounded } from '../figures.ts';
 import { readJsonLines } from '../json-lines.ts';
 import type { Context } from './context.ts';
 
-const CHUNKS = 16;
+const CHUNKS = 8;
 
 async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

@@ -1,9 +1,9 @@
 // The critic's start: an entailment model from the hub, under our names and with a smaller vocabulary.
 
-import { ints } from '../../src/engine/array.ts';
-import { gather } from '../../src/engine/layout.ts';
+import { ints, zeros } from '../../src/engine/array.ts';
+import { concat, gather } from '../../src/engine/layout.ts';
 import { evaluate } from '../../src/engine/program.ts';
-import { constant } from '../../src/engine/tensor.ts';
+import { constant, type Tensor } from '../../src/engine/tensor.ts';
 import { folderFiles, loadTokeniser } from '../../src/model/folder.ts';
 import type { StoredCritic } from '../../src/model/stored-model.ts';
 import { importWeights } from '../../src/model/t5.ts';
@@ -48,9 +48,18 @@ export async function importBase(): Promise<StoredCritic> {
     layers: theirs.num_hidden_layers,
     epsilon: theirs.layer_norm_eps,
   };
+  const weights = await importWeights(await files.weights(), critics.specs(network), theirName);
+  // The class that we add starts undecided.
+  const widened = (name: string): Tensor => {
+    const { shape } = weights[name];
+    return concat([constant(weights[name]), constant(zeros(shape.with(-1, 1)))], -1);
+  };
   return {
     config: { network, startToken: 1, endToken: 2, calibration: { slope: 1, intercept: 0 } },
-    weights: await importWeights(await files.weights(), critics.specs(network), theirName),
+    weights: {
+      ...weights,
+      ...(await evaluate({ classes: widened('classes'), 'classes.bias': widened('classes.bias') })),
+    },
     tokeniser: await loadTokeniser(baseName),
   };
 }

@@ -36,7 +36,7 @@ const critic = await Critic.create(await readCritic(folderFiles(embeddedCritic))
 const rows: object[] = [];
 for (const [test, names] of Object.entries(tests)) {
   const pairs = (await Promise.all(names.map((name) => readLabelled(data, name)))).flat();
-  const scored = (await critic.meanings(pairs)).map((meaning, row) => ({ meaning, label: pairs[row].label }));
+  const scored = (await critic.assess(pairs)).map(({ meaning }, row) => ({ meaning, label: pairs[row].label }));
   const [auc, error] = [areaUnderCurve(scored), calibrationError(scored)].map((value) => rounded(value, 3));
   rows.push({ test, pairs: pairs.length, auc, calibrationError: error });
 }

@@ -1,66 +1,96 @@
-// The critic's pairs: people's judgements, everyday paraphrases, and hard negatives made from those.
+// The critic's pairs: judged ones, exact paraphrases, and hard negatives made from those. Only Quora forbids commercial use.
 
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCorpus } from '../../src/formats/corpus.ts';
 import { isParaphrase, type Pair, pairsOf } from '../../src/formats/rows.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
 import { tidy } from '../../src/text/style.ts';
-import { plain, wordsOf } from '../../src/text/words.ts';
+import { wordsOf } from '../../src/text/words.ts';
 import { unmeasured } from '../benchmark-sentences.ts';
+import { disguised } from '../default-model/disguises.ts';
+import { writtenSets } from '../default-model/written.ts';
+import { untokenised } from '../parts.ts';
 import { hardNegatives } from './negatives.ts';
 import { wrongWords } from './substitutes.ts';
 
 export interface Labelled extends Pair {
-  label: number;
-  /** Whether its corpus calls texts paraphrases that are only close. */
+  /** Whether they mean the same. A garbled target may have none. */
+  label?: number;
+  /** Whether the target is natural English, and whether the source is. */
+  natural?: number;
+  naturalSource?: number;
+  /** Whether they are only close enough to have the same answers. */
   isLoose?: boolean;
 }
 
-/** `judged` corpora were labelled by people, and a further tenth of each is held out for calibration. */
-const corpora: Record<string, { pairs: number; judged?: boolean; exact?: boolean }> = {
-  'papers/quora/train': { pairs: 3000, judged: true },
-  'papers/quora/train-negatives': { pairs: 3000, judged: true },
-  'judged/paws-train': { pairs: 1500, judged: true, exact: true },
-  'judged/parabank-judged': { pairs: 1000, judged: true },
-  'extra/tatoeba': { pairs: 3000 },
-  'extra/sgd-user': { pairs: 400 },
-  'extra/wmt-human': { pairs: 400 },
-  'extra/llm': { pairs: 1000 },
-};
-const [editedPairs, wrongWordPairs] = [2000, 4000];
-const mostWords = 30;
+const counts = { quora: 3000, paws: 1500, exact: 2000, edited: 1000, wrongWords: 1200 };
+const [mostWords, heldShare] = [30, 0.05];
+/** Of the first pass's pairs, seen again in the second so that they are not forgotten. */
+const repeatedShare = 0.2;
 
-/** Some corpora put spaces around punctuation. */
-export const untokenised = (text: string): string =>
-  plain(text)
-    .replace(/ (?=[.,;:?!)%]|'s\b|n't\b)|(?<=\() /g, '')
-    .replace(/`` | ''/g, '"');
+const restored = <Row extends Pair>(row: Row): Row => ({
+  ...row,
+  source: tidy(untokenised(row.source)),
+  target: tidy(untokenised(row.target)),
+});
 
-export async function readLabelled(data: string, name: string): Promise<Labelled[]> {
+export async function readLabelled(data: string, name: string): Promise<(Pair & { label: number })[]> {
   return (await readCorpus(join(data, `${name}.jsonl.gz`))).flatMap((row) =>
-    pairsOf(row).map(({ source, target }) => ({
-      source: tidy(untokenised(source)),
-      target: tidy(untokenised(target)),
-      label: Number(isParaphrase(row)),
-    })),
+    pairsOf(row).map((pair) => restored({ ...pair, label: Number(isParaphrase(row)) })),
   );
 }
 
-export async function criticMix(data: string): Promise<{ train: Labelled[]; held: Labelled[] }> {
-  const isUnmeasured = unmeasured(data);
-  const isShort = ({ source, target }: Pair): boolean => wordsOf(`${source} ${target}`).length <= 2 * mostWords;
-  const [train, held, editable]: Labelled[][] = [[], [], []];
-  for (const [name, { pairs, judged, exact }] of Object.entries(corpora)) {
-    const sample = shuffled(await readLabelled(data, name), seededRandom(name)).slice(0, 6 * pairs);
-    const usable = sample.filter((pair) => isShort(pair) && isUnmeasured(pair));
-    train.push(...usable.slice(0, pairs).map((pair) => ({ ...pair, isLoose: !exact && pair.label === 1 })));
-    if (judged) held.push(...usable.slice(pairs, 1.1 * pairs));
-    else editable.push(...usable);
-  }
-  const random = seededRandom('negatives');
-  const negatives = [
-    ...hardNegatives(editable, editedPairs, random),
-    ...(await wrongWords(editable, wrongWordPairs, random)),
+/** A large language model wrote or labelled these for this project. */
+function own(name: string): Labelled[] {
+  const lines = readFileSync(new URL(`labelled/${name}.jsonl`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => restored<Labelled>(JSON.parse(line)));
+}
+
+/** The pairs of two passes. `held` is for calibration, and shares no source with their judged pairs. */
+export async function criticMix(
+  data: string,
+  withQuora: boolean,
+): Promise<Record<'first' | 'second' | 'held', Labelled[]>> {
+  const [isUnmeasured, random] = [unmeasured(data), seededRandom('critic')];
+  const isUsable = (pair: Pair): boolean =>
+    wordsOf(`${pair.source} ${pair.target}`).length <= 2 * mostWords && isUnmeasured(pair);
+  const drawn = async (name: string, count: number): Promise<Labelled[]> =>
+    shuffled(await readLabelled(data, name), random)
+      .slice(0, 2 * count)
+      .filter(isUsable)
+      .slice(0, count);
+  const quora = withQuora
+    ? [
+        ...(await drawn('papers/quora/train', counts.quora)).map((pair) => ({ ...pair, isLoose: true })),
+        ...(await drawn('papers/quora/train-negatives', counts.quora)),
+      ]
+    : [];
+  const judged = [
+    ...quora,
+    ...(await drawn('judged/paws-train', counts.paws)),
+    ...[...own('candidates').map((pair) => ({ ...pair, naturalSource: 1 })), ...own('near-misses')].filter(isUsable),
   ];
-  return { train: [...train, ...negatives.map((pair) => ({ ...pair, label: 0 }))], held };
+  const isHeld = ({ source }: Pair): boolean => seededRandom('held', source)() < heldShare;
+
+  const sets = shuffled(await writtenSets(), random).map((set) => shuffled(set, random));
+  const exact = sets.map(([source, target]) => disguised(restored({ source, target }), random)).filter(isUsable);
+  const negatives = [
+    ...hardNegatives(exact, counts.edited, random),
+    ...(await wrongWords(exact, counts.wrongWords, random)),
+  ];
+  const first = [
+    ...judged.filter((pair) => !isHeld(pair)),
+    ...exact.slice(0, counts.exact).map((pair) => ({ ...pair, label: 1, natural: 1, naturalSource: 1 })),
+    ...negatives.map((pair) => ({ ...pair, label: 0 })),
+  ];
+  // Candidates that a critic of the first pass was inclined to accept. Their sources may be careless.
+  const hard = own('hard-candidates').filter(isUsable);
+  return {
+    first,
+    second: [...hard.filter((pair) => !isHeld(pair)), ...first.filter(() => random() < repeatedShare)],
+    held: [...judged, ...hard].filter((pair) => isHeld(pair) && pair.label !== undefined),
+  };
 }

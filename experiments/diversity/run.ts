@@ -39,5 +39,6 @@ else {
     else rows.push(...earlier.filter(({ corpus, method }) => nameOf(corpus, method) === name));
   }
   console.table(rows, ['corpus', 'method', 'bleu4', 'meteor', 'mBleu', 'entailed', 'synObeyed', 'lexObeyed']);
-  if (flags.table && plan.part === 'test') writeResults('diversity', 'npm run experiment:diversity -- DATA', rows);
+  if (flags.table && plan.part === 'test')
+    writeResults('diversity', `npm run experiment:diversity -- DATA --minutes ${plan.minutes}`, rows);
 }

@@ -23,7 +23,7 @@ export function repeated(text: string, earlier: string[] = []): string[] {
 export function withScoreOptions(command: Command): Command {
   return command
     .option('--keep <string>', 'a string that must come through unchanged; may be repeated', repeated)
-    .option('--min-meaning <0..1>', 'the least meaning that a paraphrase may score (default: 0.9)', decimal)
+    .option('--min-meaning <0..1>', 'the least meaning that a paraphrase may score (default: 0.65)', decimal)
     .option('--model <model>', 'a model folder or a Hugging Face id (default: the embedded model)');
 }
 

@@ -23,7 +23,7 @@ const networks = {
   t5: { ...base, style: 't5', activation: 'gated-gelu', embeddings: 'tied', positions: 32, reach: 128 },
 };
 const sample = (seed) => sampling({ samples: 3, seed, temperature: 1, topK: 8 });
-const apart = spread({ outputs: 3, allowance: 0.5, penalty: 1, minShare: 0, noise: 0.2, seed: 0 });
+const apart = spread({ outputs: 3, allowance: 0.5, penalty: 1, reward: 0, minShare: 0, noise: 0.2, seed: 0 });
 const strategies = { greedy, beam: beam(3), sampling: sample(5), spread: apart };
 const source = fc
   .array(fc.integer({ min: 2, max: 11 }), { minLength: 1, maxLength: 40, size: 'max' })

@@ -9,7 +9,7 @@ import { inPrecision, weightSpecs } from '../networks/weight-arrays.ts';
 import { FrozenWeights, type Precision } from '../networks/weights.ts';
 import { precisionOf } from '../options.ts';
 import { Batch, type Tokens } from './batch.ts';
-import { type Hypothesis, meanLogProbability, type Strategy, tokensOf } from './hypothesis.ts';
+import { type Hints, type Hypothesis, meanLogProbability, type Strategy, tokensOf } from './hypothesis.ts';
 import { inBatches } from './in-batches.ts';
 import { compilePrograms, type Programs } from './programs.ts';
 
@@ -25,11 +25,9 @@ export interface Output {
   state?: Float32Array;
 }
 
-export interface Job {
+export interface Job extends Hints {
   source: Tokens;
   control?: Control;
-  /** Outputs that the source already has, for a strategy that avoids them. */
-  earlier?: readonly number[][];
 }
 
 /** Asked between steps. */
@@ -122,7 +120,7 @@ export class Decoder {
     const sources = jobs.map(({ source }) => source);
     const controls = network.steering && jobs.map(({ control = {} }) => control);
     const batch = await Batch.encode(this.programs, sources, controls);
-    const searches = jobs.map(({ source, earlier }) => strategy.begin(this.start(), endToken, source, earlier));
+    const searches = jobs.map((job) => strategy.begin(this.start(), endToken, job.source, job));
     const rows = searches.map((search, row) => ({ search, limit: outputLimit(sources[row]) }));
 
     while (rows.length > 0) {

@@ -28,6 +28,14 @@ export interface Search {
   results(): Hypothesis[];
 }
 
+/** For a strategy that can use them. */
+export interface Hints {
+  /** Outputs that the source already has. */
+  earlier?: readonly number[][];
+  /** Tokens of the source that an output should have too. */
+  terms?: readonly number[];
+}
+
 export interface Strategy {
   /** The most hypotheses alive at once. */
   width: number;
@@ -35,7 +43,7 @@ export interface Strategy {
   tokensPerStep?: number;
   /** How many choices each needs. */
   choices: number;
-  begin(start: Hypothesis, endToken: number, source: readonly number[], earlier?: readonly number[][]): Search;
+  begin(start: Hypothesis, endToken: number, source: readonly number[], hints?: Hints): Search;
 }
 
 export function extend(parent: Hypothesis, { tokens, logProbabilities, state }: Choices, choice: number): Hypothesis {

@@ -19,9 +19,18 @@ const [likely, nearCopy, different] = [
   [7, 8, 9, 10, 1],
 ];
 
-function outputsOf(options, source = [11, 1], earlier = []) {
-  const strategy = spread({ outputs: 2, allowance: 0.3, penalty: 1, minShare: 0.03, noise: 0, seed: 0, ...options });
-  const search = strategy.begin({ token: startToken, length: 0, logProbability: 0 }, endToken, source, earlier);
+function outputsOf(options, source = [11, 1], hints = {}) {
+  const strategy = spread({
+    outputs: 2,
+    allowance: 0.3,
+    penalty: 1,
+    reward: 2,
+    minShare: 0.03,
+    noise: 0,
+    seed: 0,
+    ...options,
+  });
+  const search = strategy.begin({ token: startToken, length: 0, logProbability: 0 }, endToken, source, hints);
   while (search.live.length > 0)
     search.advance(
       search.live.map(({ token }) => {
@@ -39,7 +48,11 @@ it('is plain beam search without a penalty, and with one prefers an output that 
 
 it('puts last what repeats the source or an earlier output', () => {
   expect(outputsOf({}, likely)[0]).toEqual(different);
-  expect(outputsOf({}, [11, 1], [likely])[0]).toEqual(different);
+  expect(outputsOf({}, [11, 1], { earlier: [likely] })[0]).toEqual(different);
+});
+
+it('prefers an output that has the terms', () => {
+  expect(outputsOf({ outputs: 1 }, [11, 1], { terms: [6] })).toEqual([nearCopy]);
 });
 
 it('never takes a token far less likely than the best, and so may return fewer', () => {

@@ -2,7 +2,7 @@
 // neighbouring tokens that it shares, beyond an allowance, with the source, an earlier output or a beam already taken.
 
 import { seededRandom } from '../random.ts';
-import { extend, type Hypothesis, type Strategy } from './hypothesis.ts';
+import { extend, type Hypothesis, type Strategy, tokensOf } from './hypothesis.ts';
 
 export interface SpreadOptions {
   outputs: number;
@@ -10,6 +10,8 @@ export interface SpreadOptions {
   allowance: number;
   /** In nats, for each further pair. */
   penalty: number;
+  /** In nats, for each of the terms that a candidate has. */
+  reward: number;
   /** Only tokens with at least this share of the likeliest one's probability are tried. */
   minShare: number;
   /** The most nats that chance adds for each token. */
@@ -20,7 +22,7 @@ export interface SpreadOptions {
 interface Beam {
   end: Hypothesis;
   pairs: readonly number[];
-  luck: number;
+  bonus: number;
 }
 
 /** A beam with one more token. */
@@ -40,19 +42,19 @@ function chargeFor(text: ReadonlySet<number>, beams: readonly Beam[], candidates
     candidate.shared = Math.max(candidate.shared, before[candidate.lane] + Number(text.has(candidate.pair)));
 }
 
-export function spread({ outputs, allowance, penalty, minShare, noise, seed }: SpreadOptions): Strategy {
-  const worth = ({ end, shared, luck }: Candidate): number =>
-    end.logProbability + luck - penalty * Math.max(shared - allowance * end.length, 0);
+export function spread({ outputs, allowance, penalty, reward, minShare, noise, seed }: SpreadOptions): Strategy {
+  const worth = ({ end, shared, bonus }: Candidate): number =>
+    end.logProbability + bonus - penalty * Math.max(shared - allowance * end.length, 0);
   return {
     width: outputs,
     choices,
-    begin(start, endToken, source, earlier = []) {
+    begin(start, endToken, source, { earlier = [], terms = [] } = {}) {
       const avoided = [source, ...earlier].map(
         (tokens) => new Set(tokens.map((token, at) => pairOf(tokens[at - 1] ?? start.token, token))),
       );
       const random = seededRandom(seed, earlier.length, ...source);
       const finished: Hypothesis[] = [];
-      let beams: Beam[] = [{ end: start, pairs: [], luck: 0 }];
+      let beams: Beam[] = [{ end: start, pairs: [], bonus: 0 }];
       return {
         live: [start],
         advance(next) {
@@ -60,9 +62,9 @@ export function spread({ outputs, allowance, penalty, minShare, noise, seed }: S
             Array.from(next[lane].logProbabilities).flatMap((value, choice, [best]): Candidate[] => {
               if (Math.exp(value - best) < minShare) return [];
               const end = extend(beam.end, next[lane], choice);
-              return [
-                { end, lane, pair: pairOf(beam.end.token, end.token), shared: 0, luck: beam.luck + noise * random() },
-              ];
+              const isNewTerm = terms.includes(end.token) && !tokensOf(beam.end).includes(end.token);
+              const bonus = beam.bonus + noise * random() + (isNewTerm ? reward : 0);
+              return [{ end, lane, pair: pairOf(beam.end.token, end.token), shared: 0, bonus }];
             }),
           );
           for (const text of avoided) chargeFor(text, beams, candidates);
@@ -73,7 +75,7 @@ export function spread({ outputs, allowance, penalty, minShare, noise, seed }: S
             const pairs = [...beams[best.lane].pairs, best.pair];
             const text = new Set(pairs);
             chargeFor(text, beams, candidates);
-            if (best.end.token !== endToken) taken.push({ end: best.end, luck: best.luck, pairs });
+            if (best.end.token !== endToken) taken.push({ end: best.end, bonus: best.bonus, pairs });
             else {
               finished.push(best.end);
               avoided.push(text);

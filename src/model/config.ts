@@ -61,6 +61,7 @@ const critic = z.object({
   startToken: token,
   endToken: token,
   calibration: z.object({ slope: z.number(), intercept: z.number() }),
+  replaceable: z.optional(z.string()),
 });
 
 const t5 = z.object({

@@ -28,5 +28,9 @@ export interface Calibration {
 }
 
 export interface StoredCritic extends StoredModel<CriticConfig> {
-  config: ModelConfig<CriticConfig> & { calibration: Calibration };
+  config: ModelConfig<CriticConfig> & {
+    calibration: Calibration;
+    /** The stems that a paraphrase may well replace, with spaces between. */
+    replaceable?: string;
+  };
 }

@@ -25,8 +25,8 @@ export interface CriticConfig {
 
 /** Distances up to a quarter of these have a row each, and longer ones share rows logarithmically. */
 const distanceRows = 512;
-/** Contradiction, entailment and neutral. */
-const classes = 3;
+/** Contradiction, entailment and neutral, then ours: that the hypothesis reads naturally. */
+const classes = 4;
 
 function distanceRow(distance: number): number {
   const [exact, size] = [distanceRows / 4, Math.abs(distance)];

@@ -1,6 +1,11 @@
 import { expect, it } from 'vitest';
 import { brokenRule } from './check.ts';
 
+it('rejects a candidate that only drops a long word', () => {
+  expect(brokenRule('We swept, polished and left.', 'We swept and left.')).toMatch('drops a word');
+  expect(brokenRule('Can you tell me where it is?', 'Where is it?')).toBeUndefined();
+});
+
 it.each([
   ['Ship order QX-71 by Friday.', 'By Friday, send order QX-71.'],
   ['Firmware 4.12.7 costs $1,204.50.', 'The price is $1,204.50 for firmware 4.12.7.'],

@@ -3,7 +3,7 @@
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
 import { occurrences, opaqueSpansOf } from '../text/spans.ts';
 import { isAsked, quietened, tidy } from '../text/style.ts';
-import { plain, wordsOf } from '../text/words.ts';
+import { plain, stemsOf, wordsOf } from '../text/words.ts';
 
 const unit = /%|\p{Sc}|(?:[ap]\.m|[ap]m|[mk]?g|[mck]?m|m?l|lbs?|oz|mph|[kmgt]b|march|may)\b|°[cf]?/u.source;
 /** With its sign, currency and unit: $1,204.50, 14%, 05:40, 5 mg, 020 7946 0958, v2. */
@@ -104,6 +104,12 @@ function keepsPerson(source: string, candidate: string): boolean {
   return !ours || !theirs || ours === theirs || politeRequest.test(candidate);
 }
 
+/** The critic is slow to see a word gone from a near-copy. Short words, such as those of "can you tell me", may go. */
+function onlyDrops(source: string, candidate: string): boolean {
+  const [ours, theirs] = [source, candidate].map(stemsOf);
+  return theirs.every((stem) => ours.includes(stem)) && ours.some((stem) => stem.length > 5 && !theirs.includes(stem));
+}
+
 /** On texts with plain quotes and spaces. Each reason completes "It …". */
 const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'changes a number or a date': (source, candidate) => sameItems(numbersOf(source), numbersOf(candidate)),
@@ -114,6 +120,7 @@ const rules: Record<string, (source: string, candidate: string) => boolean> = {
   'swaps "I" and "you"': keepsPerson,
   'adds an obscenity': (source, candidate) =>
     obscenitiesIn(candidate).every((term) => obscenitiesIn(source).includes(term)),
+  'drops a word, and has none in its place': (source, candidate) => !onlyDrops(source, candidate),
   'repeats itself': (source, candidate) => repetition(candidate) <= repetition(source),
 };
 

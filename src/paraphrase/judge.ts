@@ -5,12 +5,21 @@ import type { Stoppable } from '../decoding/decoder.ts';
 import { isCommon, isEnglish } from '../text/english.ts';
 import { quietened, tidy } from '../text/style.ts';
 import { rounded } from './assemble.ts';
-import type { Critic } from './critic.ts';
+import type { Assessment, Critic } from './critic.ts';
 import type { Verdict } from './pool.ts';
 import type { Sentence } from './sentence.ts';
 import type { Writer } from './writer.ts';
 
-const defaultThresholds = { critic: 0.9, writer: 0.25 };
+const defaultThresholds = { critic: 0.65, writer: 0.25 };
+
+const leastNaturalness = 0.8;
+
+function verdictOn({ meaning: exact, naturalness }: Assessment, threshold: number): Verdict {
+  const meaning = rounded(exact);
+  if (meaning < threshold)
+    return { meaning, naturalness, reason: `Its meaning scores ${meaning}, under ${threshold}.` };
+  return { meaning, naturalness, ...(naturalness < leastNaturalness && { reason: 'It does not read naturally.' }) };
+}
 
 export class Judge {
   constructor(
@@ -22,13 +31,18 @@ export class Judge {
     return isEnglish(quietened(sentence.freeText), this.critic.tokeniser);
   }
 
+  termsOf(text: string): string[] {
+    return this.writer.config.englishOnly ? this.critic.termsOf(text) : [];
+  }
+
   isCommon(word: string): boolean {
     return isCommon(word, this.critic.tokeniser);
   }
 
+  /** Without `explain`, a rejected candidate's figures may be too high. */
   async verdicts(
     cases: readonly { sentence: Sentence; candidate: string }[],
-    minMeaning: number | undefined,
+    { minMeaning, explain }: { minMeaning?: number; explain: boolean },
     signal?: Stoppable,
   ): Promise<Verdict[]> {
     const sentences = [...new Set(cases.map(({ sentence }) => sentence))];
@@ -42,10 +56,9 @@ export class Judge {
         return judge === 'critic' ? { source: tidy(source), target: tidy(target) } : { source, target };
       });
       const threshold = minMeaning ?? defaultThresholds[judge];
-      for (const [index, meaning] of (await this[judge].meanings(pairs, signal)).map(rounded).entries()) {
-        const reason = `Its meaning scores ${meaning}, under ${threshold}.`;
-        verdicts[rows[index]] = { meaning, ...(meaning < threshold && { reason }) };
-      }
+      const isHopeless = (best: Assessment): boolean => !explain && 'reason' in verdictOn(best, threshold);
+      for (const [index, assessment] of (await this[judge].assess(pairs, signal, isHopeless)).entries())
+        verdicts[rows[index]] = verdictOn(assessment, threshold);
     }
     return verdicts;
   }

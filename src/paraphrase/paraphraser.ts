@@ -95,8 +95,11 @@ export class Paraphraser {
 
   private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {
     for (const round of roundsFor(options)) {
-      const short = pools.filter(({ missing }) => missing > 0);
-      const prompts = short.map(({ sentence, drafts }) => ({ text: this.intake.promptFor(sentence), earlier: drafts }));
+      const short = pools.filter(({ found }) => found < round.below);
+      const prompts = short.map(({ sentence, drafts }) => {
+        const text = this.intake.promptFor(sentence);
+        return { text, terms: this.judge.termsOf(text), earlier: drafts };
+      });
       for (const [row, drafts] of (await this.writer.write(prompts, round, signal)).entries())
         for (const draft of drafts) short[row].offer(draft);
       await this.judgeAll(short, realDifference, options, signal);
@@ -115,7 +118,7 @@ export class Paraphraser {
       const due = pools.flatMap((pool) => pool.toJudge(leastDistance).map((candidate) => ({ pool, candidate })));
       if (due.length === 0) return;
       const cases = due.map(({ pool, candidate }) => ({ sentence: pool.sentence, candidate: candidate.text }));
-      for (const [row, verdict] of (await this.judge.verdicts(cases, options.minMeaning, signal)).entries())
+      for (const [row, verdict] of (await this.judge.verdicts(cases, options, signal)).entries())
         due[row].pool.settle(due[row].candidate, verdict);
     }
   }

@@ -18,8 +18,9 @@ it('judges only what it would choose, and puts small changes last', () => {
   const first = pool.toJudge(0.25);
   expect(first.map(({ text }) => text)).toEqual(['At dawn we go home.', 'Our trip home starts at sunrise.']);
   pool.settle(first[0], { meaning: 0.1, reason: 'Wrong.' });
-  pool.settle(first[1], { meaning: 0.8 });
-  for (const distance of [0.25, 0.01]) for (const next of pool.toJudge(distance)) pool.settle(next, { meaning: 0.99 });
+  pool.settle(first[1], { meaning: 0.8, naturalness: 1 });
+  for (const distance of [0.25, 0.01])
+    for (const next of pool.toJudge(distance)) pool.settle(next, { meaning: 0.99, naturalness: 1 });
 
   expect(pool.paraphrases().map(({ text }) => text)).toEqual([
     'At dawn we head home.',

@@ -2,22 +2,22 @@
 
 import { seededRandom } from '../random.ts';
 import { realDifference, stemsOf } from '../text/words.ts';
+import type { Assessment } from './critic.ts';
 import { type Candidate, select } from './select.ts';
 import type { Sentence } from './sentence.ts';
 import type { Paraphrase, Rejection } from './types.ts';
 import type { Draft } from './writer.ts';
 
-export interface Verdict {
-  meaning: number;
+export interface Verdict extends Assessment {
   /** Why it is rejected, if it is. */
   reason?: string;
 }
 
-/** How much fluency counts beside meaning in the final order. */
+/** How much naturalness and fluency each count beside meaning in the final order. */
 const fluencyWeight = 0.5;
 
-/** The critic is deaf to grammar, and outputs below this are often broken. */
-const leastFluency = 0.4;
+/** Outputs below this are seldom worth judging. */
+const leastFluency = 0.35;
 
 /** Enough for another seed to choose otherwise between candidates that are nearly as good. */
 const mostLuck = 0.1;
@@ -35,8 +35,8 @@ export class Pool {
     private readonly faultIn: (candidate: string) => string | undefined,
   ) {}
 
-  get missing(): number {
-    return this.options.n - this.accepted.length;
+  get found(): number {
+    return this.accepted.length;
   }
 
   offer(draft: Draft): void {
@@ -59,7 +59,7 @@ export class Pool {
   toJudge(leastDistance: number): Candidate[] {
     const others = [this.sentence, ...this.accepted].map(({ stems }) => stems);
     const next = select(this.waiting, others, {
-      count: this.missing,
+      count: this.options.n - this.found,
       leastDistance,
       meritOf: ({ fluency, luck }) => fluency + luck,
     });
@@ -67,14 +67,15 @@ export class Pool {
     return next;
   }
 
-  settle(candidate: Candidate, { meaning, reason }: Verdict): void {
+  settle(candidate: Candidate, { reason, ...assessment }: Verdict): void {
     if (reason) this.rejected.push({ text: candidate.text, reason });
-    else this.accepted.push({ ...candidate, meaning });
+    else this.accepted.push({ ...candidate, ...assessment });
   }
 
   /** Best first, with any that only filled the set at the end. */
   paraphrases(): Paraphrase[] {
-    const meritOf = ({ meaning, fluency }: Candidate & Verdict): number => meaning + fluencyWeight * fluency;
+    const meritOf = ({ meaning, naturalness, fluency }: Candidate & Verdict): number =>
+      meaning + fluencyWeight * (naturalness + fluency);
     const ranked = select(this.accepted, [this.sentence.stems], {
       count: this.options.n,
       leastDistance: realDifference,

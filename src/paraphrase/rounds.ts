@@ -9,20 +9,39 @@ export interface Round {
   strategy: Strategy;
   /** A model that cannot be steered ignores it. */
   guide: Guide;
+  /** It is for sentences that have fewer paraphrases than this. */
+  below: number;
 }
 
-/** Keeping the source's words is safest, so it is tried first. What the user asks for overrides these. */
-const leanings: GuideRequest[] = [{ words: 'same' }, { words: 'same', syntax: 'different' }, {}];
+/**
+ * Keeping the source's words is safest, so it is tried first, and what the user asks for overrides these guides. A reward
+ * for its terms makes outputs more alike, so that is kept for sentences which the model finds hard.
+ */
+const attempts: (GuideRequest & { reward: number })[] = [
+  { words: 'same', reward: 0 },
+  { words: 'same', syntax: 'different', reward: 0 },
+  { words: 'same', syntax: 'same', reward: 0.5 },
+  { syntax: 'different', reward: 1 },
+];
 
 /** Tokens far less likely than the best one mostly spell words that do not exist. */
-const search = { allowance: 0.55, penalty: 1.5, minShare: 0.03, noise: 0.1 };
+const search = { allowance: 0.45, penalty: 1, minShare: 0.03 };
+/** Seed 0 gives the best guess, and any other trades a little of that for variety. */
+const noiseOfSeeds = 0.3;
 
 export function roundsFor({ n, seed, syntax, words }: GuideRequest & { n: number; seed: number }): Round[] {
   const candidates = 2 * n + 6;
-  const strategy = spread({ ...search, seed, outputs: Math.min(candidates, widestGroup) });
-  const rounds = leanings.map((leaning) => ({
-    strategy,
+  const common = { ...search, seed, noise: seed === 0 ? 0 : noiseOfSeeds, outputs: Math.min(candidates, widestGroup) };
+  const rounds = attempts.map(({ reward, ...leaning }) => ({
+    strategy: spread({ ...common, reward }),
     guide: guideFor({ syntax: syntax ?? leaning.syntax, words: words ?? leaning.words }),
+    below: n,
   }));
-  return Array.from({ length: Math.ceil(candidates / widestGroup) }, () => rounds).flat();
+  // Without the penalty, it finds the safest wordings, however little they change.
+  const lastResort = {
+    strategy: spread({ ...common, penalty: 0, reward: 1 }),
+    guide: guideFor({ syntax, words }),
+    below: 1,
+  };
+  return [...Array.from({ length: Math.ceil(candidates / widestGroup) }, () => rounds).flat(), lastResort];
 }

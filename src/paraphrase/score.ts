@@ -37,7 +37,7 @@ export async function score(
     if (!sentence || !intake.sentenceOf(candidates[row], keep)) throw new InputError(`A sentence ${tooLong}.`);
     return { sentence, candidate: candidates[row] };
   });
-  const verdicts = await judge.verdicts(cases, minMeaning, signal);
+  const verdicts = await judge.verdicts(cases, { minMeaning, explain: true }, signal);
   const scores = sources.map(() => ({ meaning: 1, novelty: 0 }));
   const reasons = cases.map(({ sentence, candidate }, index) => {
     scores[changed[index]] = { meaning: verdicts[index].meaning, novelty: sentence.noveltyOf(candidate) };

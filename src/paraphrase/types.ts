@@ -12,7 +12,7 @@ export interface LoadOptions extends RuntimeOptions {
 export interface ScoreOptions {
   /** Strings that, where the source has them, every paraphrase has too, exactly and as often. */
   keep?: readonly string[];
-  /** The least `meaning` that a paraphrase may have. Default: 0.9, or 0.25 in a language other than English. */
+  /** The least `meaning` that a paraphrase may have. Default: 0.65, or 0.25 in a language other than English. */
   minMeaning?: number;
 }
 

@@ -8,7 +8,7 @@ import type { ModelConfig, StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { plain } from '../text/words.ts';
-import type { TextPair } from './critic.ts';
+import type { Assessment, TextPair } from './critic.ts';
 import { checkTexts, setOptions, strategiesFor } from './options.ts';
 import type { Round } from './rounds.ts';
 import type { GenerateOptions } from './types.ts';
@@ -28,6 +28,8 @@ export interface Draft extends Output {
 
 export interface Prompt {
   text: string;
+  /** Its words that a paraphrase should keep. */
+  terms: readonly string[];
   earlier: readonly Draft[];
 }
 
@@ -58,9 +60,10 @@ export class Writer {
 
   /** The outputs that came to an end. */
   async write(prompts: readonly Prompt[], { strategy, guide }: Round, signal?: Stoppable): Promise<Draft[][]> {
-    const jobs = prompts.map(({ text, earlier }) => ({
+    const jobs = prompts.map(({ text, terms, earlier }) => ({
       source: this.encode(text),
       control: { guide },
+      terms: terms.flatMap((term) => this.tokeniser.encode(term)),
       earlier: earlier.map(({ tokens }) => tokens),
     }));
     return (await this.decoder.steer(jobs, strategy, signal)).map((outputs) =>
@@ -82,7 +85,7 @@ export class Writer {
   }
 
   /** How well it predicts each text from the other. One way falls with what is added, and the other with what is dropped. */
-  async meanings(pairs: readonly TextPair[], signal?: Stoppable): Promise<number[]> {
+  async assess(pairs: readonly TextPair[], signal?: Stoppable): Promise<Assessment[]> {
     const bothWays = pairs.flatMap((pair) => {
       const [source, target] = [pair.source, pair.target].map((text) => this.encode(text).slice(0, maxTokens));
       return [
@@ -91,7 +94,10 @@ export class Writer {
       ];
     });
     const scores = await this.decoder.score(bothWays, signal);
-    return pairs.map((_, pair) => Math.exp((scores[2 * pair] + scores[2 * pair + 1]) / 2));
+    return pairs.map((_, pair) => ({
+      meaning: Math.exp((scores[2 * pair] + scores[2 * pair + 1]) / 2),
+      naturalness: 1,
+    }));
   }
 
   release(): Promise<void> {

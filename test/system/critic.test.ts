@@ -26,8 +26,8 @@ it("the critic's network agrees with transformers on its base", async () => {
     encoding: 'utf8',
   });
   const critic = await Critic.create(await importBase(), { precision: 'fp32' });
-  const ours = await critic.meanings(pairs.map(([source, target]) => ({ source, target })));
+  const ours = await critic.assess(pairs.map(([source, target]) => ({ source, target })));
   await critic.release();
   // Our GELU is the tanh approximation.
-  expect(ours).toEqual(JSON.parse(printed).map((meaning) => expect.closeTo(meaning, 2)));
+  expect(ours.map(({ meaning }) => meaning)).toEqual(JSON.parse(printed).map((meaning) => expect.closeTo(meaning, 2)));
 });
