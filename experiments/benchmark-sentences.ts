@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonLines } from '../bench/json-lines.ts';
 import type { Pair } from '../src/formats/pairs.ts';
@@ -19,8 +20,12 @@ const keyOf = (text: string): string => wordsOf(text).join(' ');
 
 /** Whether a pair shares no sentence with them. */
 export function unmeasured(data: string): (pair: Pair) => boolean {
-  const values = benchmarks
-    .flatMap((name) => readJsonLines<object>(join(data, `${name}.jsonl.gz`)))
+  const files = benchmarks.map((name) => join(data, `${name}.jsonl.gz`));
+  for (const file of files)
+    if (!existsSync(file)) console.error(`${file} is missing, so training may see its sentences.`);
+  const values = files
+    .filter(existsSync)
+    .flatMap((file) => readJsonLines<object>(file))
     .flatMap((row) => Object.values(row).flat());
   const measured = new Set(values.filter((value) => typeof value === 'string').map(keyOf));
   return ({ source, target }) => !measured.has(keyOf(source)) && !measured.has(keyOf(target));

@@ -95,6 +95,11 @@ describe('longer texts', () => {
       expect([count(text, '05:40'), count(text, 'Tiree')]).toEqual([30, 30]);
   });
 
+  it('say which sentence found no paraphrase', async () => {
+    const { shortfall } = await model.paraphrase('Today was a hard day. Tick tick tick.', { n: 1 });
+    expect(shortfall).toBe('Sentence 2 has no paraphrase that passed the checks, so it is kept as it is.');
+  });
+
   it('keep a sentence that is too long as it is, and say so', async () => {
     const long = `It ${'went on and '.repeat(100)}ended.`;
     const { paraphrases, shortfall } = await model.paraphrase(`Today was a hard day. ${long}`, { n: 1 });

@@ -19,7 +19,8 @@ const command = new Command('npx tsx experiments/default-model/train.ts')
   .option('--pilot <pairs>', 'only the first stage, on this many pairs', wholeNumber(100))
   .option('--threads <count>', 'to train on', wholeNumber(1))
   .parse();
-const [{ mix, pilot, threads }, [data, work]] = [command.opts(), command.args];
+const [{ mix, pilot, threads }, [data, folder]] = [command.opts(), command.args];
+const work = pilot ? join(folder, `pilot-${mix}-${pilot}`) : folder;
 
 // Dropout would only cost time, in so few passes.
 const common = { adapters: 32, dropout: 0, learningRate: 0.002, validateEvery: 1000 };

@@ -30,9 +30,10 @@ const mostRefusalsNamed = 3;
 function shortfallOf(outcomes: readonly Outcome[], found: number, n: number): string {
   if (outcomes.length === 0) return 'The text has no words to paraphrase.';
   if (outcomes.length === 1 && outcomes[0].refusal) return `The text ${outcomes[0].refusal}.`;
-  const kept = outcomes.flatMap(({ refusal }, index) =>
-    refusal ? [`Sentence ${index + 1} ${refusal}, so it is kept as it is.`] : [],
-  );
+  const kept = outcomes.flatMap(({ refusal, paraphrases }, index) => {
+    const why = refusal ?? (found > 0 && paraphrases.length === 0 && 'has no paraphrase that passed the checks');
+    return why ? [`Sentence ${index + 1} ${why}, so it is kept as it is.`] : [];
+  });
   const more = kept.splice(mostRefusalsNamed).length;
   if (more > 0) kept.push(`So are ${more} more.`);
   const isShort = found < n && outcomes.some(({ refusal }) => !refusal);

@@ -75,3 +75,10 @@ it('holds kept strings to their count, where the source has them', () => {
   expect(brokenRule('Renew my plan.', 'Renew my planner.', ['plan'])).toContain('does not keep');
   expect(brokenRule('Renew my plan.', 'Renew the plan, my plan.', ['plan'])).toContain('does not keep');
 });
+
+it.each([
+  ['Can I cancel the order?', 'Can you cancel the order?'],
+  ['You will be charged.', 'Will you be charged?'],
+])('does not take %s for a command that may become %s', (source, candidate) => {
+  expect(brokenRule(source, candidate)).toBeDefined();
+});

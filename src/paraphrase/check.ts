@@ -88,7 +88,8 @@ function repetition(text: string): number {
 function keepsMood(source: string, candidate: string): boolean {
   const asks = (text: string): boolean => isAsked(text) || isAsked(tidy(text));
   if (asks(source)) return asks(candidate) || (!isAsked(source) && requestToTell.test(candidate));
-  return !asks(candidate) || politeRequest.test(candidate) || requestToTell.test(source);
+  const becomesRequest = politeRequest.test(candidate) && !/^(?:you|i|we) (?:can|could|will|may|shall)\b/i.test(source);
+  return !asks(candidate) || becomesRequest || requestToTell.test(source);
 }
 
 /** Whether it speaks only of "I" or only of "you". */
@@ -101,7 +102,7 @@ function personOf(text: string): 'first' | 'second' | undefined {
 
 function keepsPerson(source: string, candidate: string): boolean {
   const [ours, theirs] = [source, candidate].map(personOf);
-  return !ours || !theirs || ours === theirs || politeRequest.test(candidate);
+  return !ours || !theirs || ours === theirs || (politeRequest.test(candidate) && !politeRequest.test(source));
 }
 
 /** The critic is slow to see a word gone from a near-copy. Short words, such as those of "can you tell me", may go. */

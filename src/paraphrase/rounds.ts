@@ -26,7 +26,7 @@ const attempts: (GuideRequest & { reward: number })[] = [
 
 /** Tokens far less likely than the best one mostly spell words that do not exist. */
 const search = { allowance: 0.45, penalty: 1, minShare: 0.03 };
-/** Seed 0 gives the best guess, and any other trades a little of that for variety. */
+/** At seed 0 the search has no noise. Any other trades a little quality for variety. */
 const noiseOfSeeds = 0.3;
 
 export function roundsFor({ n, seed, syntax, words }: GuideRequest & { n: number; seed: number }): Round[] {

@@ -67,3 +67,15 @@ it('takes a rare first word for a name, and lets no line break into a kept strin
   expect(sentence.faultIn('Sarah asks for the gold\nplan.')).toContain('does not keep');
   expect(sentence.faultIn('The gold plan is\nwhat Sarah asks for.')).toBeUndefined();
 });
+
+it('sees a name that is invented for a lower-case source, or that only begins like the first word', () => {
+  const lower = new Sentence('book a table', [], () => true);
+  expect(lower.faultIn(lower.restored('Reserve a table in Leeds.'))).toMatch('name');
+  const named = new Sentence(
+    'Priya wants a refund.',
+    [],
+    () => true,
+    () => false,
+  );
+  expect(named.faultIn('Priyanka asks for a refund.')).toMatch('name');
+});

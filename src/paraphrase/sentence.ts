@@ -44,7 +44,14 @@ export class Sentence {
 
   faultIn(candidate: string): string | undefined {
     if (stemsOf(candidate).join() === this.stems.join()) return sameWords;
-    if (this.firstName && !candidate.toLowerCase().includes(this.firstName)) return 'It changes or adds a name.';
+    if (
+      this.firstName &&
+      !candidate
+        .toLowerCase()
+        .split(/\P{L}+/u)
+        .includes(this.firstName)
+    )
+      return 'It changes or adds a name.';
     const broken = this.keep.find((kept) => this.text.includes(kept) && !candidate.includes(kept));
     if (broken) return doesNotKeep(broken);
     return brokenRule(unwrapped(this.text), unwrapped(candidate), [...this.keep, ...this.mask.spans].map(unwrapped));

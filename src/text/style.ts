@@ -36,6 +36,14 @@ export function tidy(text: string): string {
   return cased.replace(ending, questionOpening.test(cased) || laterQuestion.test(cased) ? '?' : '.');
 }
 
+/** A name that the source lacks keeps its capital, so that the rules see it. */
+function lowered(text: string, sourceWords: readonly string[]): string {
+  const known = new Set(['i', ...sourceWords.map((found) => found.toLowerCase())]);
+  return text.replace(word, (found, at: number) =>
+    known.has(found.toLowerCase()) || !/[\p{L}\p{N},] $/u.test(text.slice(0, at)) ? found.toLowerCase() : found,
+  );
+}
+
 function inCaseOf(source: string, text: string): string {
   if (isShouted(source)) return text.toUpperCase();
   if (isTitle(source)) return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
@@ -45,7 +53,7 @@ function inCaseOf(source: string, text: string): string {
   // Lone capitals are stand-ins or "I".
   const allLow = startsLow && names.every((name) => /^.\d*$/u.test(name));
   const based = allLow
-    ? text.toLowerCase()
+    ? lowered(text, words)
     : startsLow
       ? text.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase())
       : text;
