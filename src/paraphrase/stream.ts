@@ -27,12 +27,17 @@ export async function* mapInBatches<T, R>(
       if ('error' in item) throw item.error;
       if (item.done) return;
       const batch: T[] = [];
-      const deadline = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), patienceMs));
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const deadline = new Promise<undefined>((resolve) => {
+        timer = setTimeout(() => resolve(undefined), patienceMs);
+      });
       while (item && 'value' in item && !item.done && batch.length < largestBatch) {
         batch.push(item.value);
         next = read();
         item = await Promise.race([next, deadline]);
       }
+      // Until it fires, it holds on to every item of the batch.
+      clearTimeout(timer);
       yield* await work(batch);
     }
   } finally {
