@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Example, readExamples } from '../src/evaluation/index.ts';
+import type { Pair } from '../src/formats/pairs.ts';
+import { tidy } from '../src/text/style.ts';
 import { plain } from '../src/text/words.ts';
 
 export function fileOf(data: string, corpus: string, part: string): string | undefined {
@@ -18,7 +20,14 @@ export async function readPart(data: string, corpus: string, part: string): Prom
 }
 
 /** Some corpora put spaces around punctuation. */
-export const untokenised = (text: string): string =>
+const untokenised = (text: string): string =>
   plain(text)
     .replace(/ (?=[.,;:?!)%]|'s\b|n't\b)|(?<=\() /g, '')
     .replace(/`` | ''/g, '"');
+
+/** As the pipeline gives a sentence to a model. */
+export const restored = <Row extends Pair>(row: Row): Row => ({
+  ...row,
+  source: tidy(untokenised(row.source)),
+  target: tidy(untokenised(row.target)),
+});

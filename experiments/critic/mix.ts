@@ -3,14 +3,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCorpus } from '../../src/formats/corpus.ts';
-import { isParaphrase, type Pair, pairsOf } from '../../src/formats/rows.ts';
+import { labelledPairsOf, type Pair } from '../../src/formats/pairs.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
-import { tidy } from '../../src/text/style.ts';
 import { wordsOf } from '../../src/text/words.ts';
 import { unmeasured } from '../benchmark-sentences.ts';
 import { disguised } from '../default-model/disguises.ts';
 import { writtenSets } from '../default-model/written.ts';
-import { untokenised } from '../parts.ts';
+import { restored } from '../parts.ts';
 import { hardNegatives } from './negatives.ts';
 import { wrongWords } from './substitutes.ts';
 
@@ -29,16 +28,8 @@ const [mostWords, heldShare] = [30, 0.05];
 /** Of the first pass's pairs, seen again in the second so that they are not forgotten. */
 const repeatedShare = 0.2;
 
-const restored = <Row extends Pair>(row: Row): Row => ({
-  ...row,
-  source: tidy(untokenised(row.source)),
-  target: tidy(untokenised(row.target)),
-});
-
 export async function readLabelled(data: string, name: string): Promise<(Pair & { label: number })[]> {
-  return (await readCorpus(join(data, `${name}.jsonl.gz`))).flatMap((row) =>
-    pairsOf(row).map((pair) => restored({ ...pair, label: Number(isParaphrase(row)) })),
-  );
+  return labelledPairsOf(await readCorpus(join(data, `${name}.jsonl.gz`))).map(restored);
 }
 
 /** A large language model wrote or labelled these for this project. */

@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { type Pair, readPairs } from '../../src/formats/pairs.ts';
 import { brokenRule } from '../../src/paraphrase/check.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
-import { tidy } from '../../src/text/style.ts';
 import { realDifference, stemsOf, wordDistance, wordsOf } from '../../src/text/words.ts';
 import { unmeasured } from '../benchmark-sentences.ts';
-import { untokenised } from '../parts.ts';
+import { restored } from '../parts.ts';
 import { disguised } from './disguises.ts';
 import { closePairs, writtenSets } from './written.ts';
 
@@ -53,12 +52,6 @@ function seemsFaithful({ source, target }: Pair): boolean {
     namesOf(target).every((name) => a.includes(name))
   );
 }
-
-/** As the pipeline gives a sentence to the model. */
-const restored = ({ source, target }: Pair): Pair => ({
-  source: tidy(untokenised(source)),
-  target: tidy(untokenised(target)),
-});
 
 const corpusOf = async (data: string, name: string): Promise<Pair[]> =>
   (await readPairs(join(data, `${name}.jsonl.gz`))).map(restored);

@@ -38,6 +38,13 @@ export function calibrated(probability: number, { slope, intercept }: Calibratio
   return 1 / (1 + Math.exp(-(slope * logOdds(probability) + intercept)));
 }
 
+function combined(forward: Reading, backward: Reading, calibration: Calibration): Assessment {
+  return {
+    meaning: calibrated(forward.entails * backward.entails, calibration),
+    naturalness: Math.min(forward.natural / Math.max(backward.natural, mostExcused), 1),
+  };
+}
+
 /** Judges whether two English texts mean the same, and read well. */
 export class Critic {
   private readonly replaceable?: Set<string>;
@@ -71,15 +78,18 @@ export class Critic {
     isHopeless: (best: Assessment) => boolean = () => false,
   ): Promise<Assessment[]> {
     const encoded = pairs.map((pair) => this.encode(pair));
+    const calibrations = pairs.map((pair) => this.calibrationFor(pair));
     const forwards = await this.read(encoded, signal);
-    const assessments = forwards.map((reading, row) => this.combined(pairs[row], reading, { entails: 1, natural: 0 }));
+    const assessments = forwards.map((reading, row) =>
+      combined(reading, { entails: 1, natural: 0 }, calibrations[row]),
+    );
     const hopeful = [...pairs.keys()].filter((row) => !isHopeless(assessments[row]));
     const backwards = await this.read(
       hopeful.map((row) => reversed(encoded[row])),
       signal,
     );
     for (const [index, row] of hopeful.entries())
-      assessments[row] = this.combined(pairs[row], forwards[row], backwards[index]);
+      assessments[row] = combined(forwards[row], backwards[index], calibrations[row]);
     return assessments;
   }
 
@@ -96,17 +106,11 @@ export class Critic {
     return this.replaceable?.has(stem) === false;
   }
 
-  private combined({ source, target }: TextPair, forward: Reading, backward: Reading): Assessment {
+  private calibrationFor({ source, target }: TextPair): Calibration {
     const { slope, intercept } = this.config.calibration;
     const kept = stemsOf(target);
     const losesTerm = stemsOf(source).some((stem) => this.isTerm(stem) && !kept.includes(stem));
-    return {
-      meaning: calibrated(forward.entails * backward.entails, {
-        slope,
-        intercept: intercept - (losesTerm ? lostTermOdds : 0),
-      }),
-      naturalness: Math.min(forward.natural / Math.max(backward.natural, mostExcused), 1),
-    };
+    return { slope, intercept: intercept - (losesTerm ? lostTermOdds : 0) };
   }
 
   private read(pairs: readonly TokenPair[], signal?: Stoppable): Promise<Reading[]> {
