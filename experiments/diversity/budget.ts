@@ -8,8 +8,8 @@ import type { LabelledPair } from '../../src/training/corpus.ts';
 import { train } from '../../src/training/index.ts';
 import type { Recipe } from './settings.ts';
 
-/** A model writes its own outputs every 32 steps, so the timed steps span a whole such cycle. */
-const [firstTimed, lastTimed] = [2, 34];
+/** A model writes its own outputs every 32 steps, so the timed steps span whole cycles, once it has warmed up. */
+const [firstTimed, lastTimed] = [16, 112];
 const adversarialShare = 0.4;
 /** Enough to fill the vocabulary, and quick to label with guides. */
 const trialPairs = 10_000;
