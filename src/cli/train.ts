@@ -65,7 +65,7 @@ export function trainCommand(): Command {
     .option('--temperature <number>', 'a fixed Gumbel temperature (default: falling from 10 to 0.01)', decimal)
     .option(
       '--copy-penalty <log-odds>',
-      'learn to copy less than the data does (default: 1 on raw text, 3 for diversify, or 0)',
+      'learn to copy less than the data does (default: 1 on raw text, 2 for diversify, or 0)',
       decimal,
     )
     .option('--relabel-every <steps>', 'how often pseudo-labels follow the model (default: 32)', wholeNumber(1))

@@ -11,11 +11,14 @@ it("finds what would continue a run of the source, whatever the target's own nex
   expect(continuations(pair)).toEqual([[1], [], [2, 3], [1]]);
 });
 
-it('raises those logits and no others', async () => {
-  const bias = copyBias('toy', 2);
+it.each([
+  ['those logits and no others', pair, '02000' + '00000' + '00220' + '02000'],
+  ['a token that the target drops by more', { ...pair, target: [3, 1, 1, end] }, '02000' + '00000' + '00520' + '00520'],
+])('raises %s', async (_, example, expected) => {
+  const bias = copyBias('toy', 2, { ifDropped: 3 });
   const { raised } = await evaluate(
     { raised: bias.apply(input('logits', ['tokens', 5])) },
-    { logits: floats(Array(20).fill(0), [4, 5]), ...bias.feeds([pair]) },
+    { logits: floats(Array(20).fill(0), [4, 5]), ...bias.feeds([example]) },
   );
-  expect([...raised.data].join('')).toBe('02000' + '00000' + '00220' + '02000');
+  expect([...raised.data].join('')).toBe(expected);
 });

@@ -24,8 +24,18 @@ export interface CopyBias {
   feeds(pairs: readonly TokenPair[]): Arrays;
 }
 
-/** `copiedFrom` gives the text whose runs earn the bonus. */
-export function copyBias(name: string, bonus = 0, copiedFrom = ({ source }: TokenPair): number[] => source): CopyBias {
+interface Copying {
+  /** The text whose runs earn the bonus. Default: the source. */
+  from?(pair: TokenPair): number[];
+  /** Added for a token that the target has nowhere, so that the words which people keep are the last to go. */
+  ifDropped?: number;
+}
+
+export function copyBias(
+  name: string,
+  bonus = 0,
+  { from = ({ source }) => source, ifDropped = 0 }: Copying = {},
+): CopyBias {
   if (bonus === 0) return { apply: (logits) => logits, feeds: () => ({}) };
   return {
     apply(logits) {
@@ -33,20 +43,16 @@ export function copyBias(name: string, bonus = 0, copiedFrom = ({ source }: Toke
       return scatterAdd(logits, input(`${name}.copies`, shape, 'int32'), input(`${name}.bonuses`, shape), 1);
     },
     feeds(pairs) {
-      const cells = pairs
-        .flatMap((pair) => continuations({ source: copiedFrom(pair), target: pair.target }))
-        .flatMap((tokens) => Array.from({ length: slots }, (_, slot) => tokens.at(slot)));
-      const shape = [cells.length / slots, slots];
-      return {
-        [`${name}.copies`]: ints(
-          cells.map((token) => token ?? 0),
-          shape,
-        ),
-        [`${name}.bonuses`]: floats(
-          cells.map((token) => (token === undefined ? 0 : bonus)),
-          shape,
-        ),
-      };
+      const [copies, bonuses]: number[][] = [[], []];
+      for (const pair of pairs)
+        for (const tokens of continuations({ source: from(pair), target: pair.target }))
+          for (let slot = 0; slot < slots; slot++) {
+            const token = tokens.at(slot);
+            copies.push(token ?? 0);
+            bonuses.push(token === undefined ? 0 : bonus + (pair.target.includes(token) ? 0 : ifDropped));
+          }
+      const shape = [copies.length / slots, slots];
+      return { [`${name}.copies`]: ints(copies, shape), [`${name}.bonuses`]: floats(bonuses, shape) };
     },
   };
 }

@@ -36,11 +36,14 @@ export function pairInputs(): Record<'source' | 'target', Sequences> {
   };
 }
 
-/** What a pair's control asks its target to differ from. */
-const avoided: Record<string, (pair: SteeredPair) => number[]> = {
-  words: ({ source, guide }) => (guide?.[2] === 0 ? source : []),
-  earlier: ({ earlier = [] }) => earlier,
-};
+/** Against what a pair's control asks its target to differ from. An earlier output is the harder to get away from. */
+function copyBiases(penalty: number): CopyBias[] {
+  const unlikeSource = ({ source, guide }: SteeredPair): number[] => (guide?.slice(1).includes(0) ? source : []);
+  return [
+    copyBias('source', penalty, { from: unlikeSource, ifDropped: penalty }),
+    copyBias('earlier', 2 * penalty, { from: ({ earlier = [] }: SteeredPair) => earlier, ifDropped: penalty }),
+  ];
+}
 
 function loss(network: Steered, biases: readonly CopyBias[]): Tensor {
   const { source, target } = pairInputs();
@@ -61,7 +64,7 @@ function loss(network: Steered, biases: readonly CopyBias[]): Tensor {
 
 /** `shape` is any network with the trained one's sizes. `copyPenalty` is the bonus of copy-bias.ts. */
 export function vae(shape: Steered, copyPenalty = 0): Objective<VaeBatch> {
-  const biases = Object.entries(avoided).map(([name, textOf]) => copyBias(name, copyPenalty, textOf));
+  const biases = copyBiases(copyPenalty);
   return {
     loss: (network) => loss(network as Steered, biases),
     feeds: ({ pairs, beta, wordDropout, random }, startToken): Arrays => ({

@@ -53,7 +53,7 @@ export interface DiversifySettings {
   relationalWeight: number;
   /** Default: 1, with history. */
   coverageWeight: number;
-  /** Against the source where other words are asked for, and against the earlier output. Default: 3. */
+  /** Against the source where other words or syntax are asked for, and twice against the earlier output. Default: 2. */
   copyPenalty: number;
 }
 
@@ -251,7 +251,7 @@ function diversifySettings(given: RunOptions): DiversifySettings {
     adversarialWeight: given.adversarialWeight ?? 0.5,
     relationalWeight: given.relationalWeight ?? Number(guide),
     coverageWeight: given.coverageWeight ?? Number(history),
-    copyPenalty: given.copyPenalty ?? 3,
+    copyPenalty: given.copyPenalty ?? 2,
   };
 }
 

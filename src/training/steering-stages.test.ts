@@ -28,7 +28,7 @@ async function using(name, use) {
   return use(paraphraser).finally(() => paraphraser.dispose());
 }
 const setsOf = (name, options, texts = sources) =>
-  using(name, (model) => model.generate(texts, { strategy: 'diverse', beams: 2, ...options }));
+  using(name, (model) => model.generate(texts, { strategy: 'diverse', beams: 1, ...options }));
 
 beforeAll(() => train({ ...data, ...scratch, method: 'supervised', steps: 200, out: at('unsteered') }));
 
@@ -46,8 +46,14 @@ describe.each([
     expect(mean(obeyed)).toBeGreaterThan(0.85);
   });
 
+  it('repeats no output while its beams have another', async () => {
+    const distinctWith = async (beams) => (await setsOf(name, { n: 6, beams })).map((set) => new Set(set).size);
+    expect(mean(await distinctWith(1))).toBeLessThan(5);
+    expect(await distinctWith(10)).toEqual(sources.map(() => 6));
+  });
+
   it('gives a source the same set whatever its batch mates', async () => {
-    const options = { n: 6, words: 'different' };
+    const options = { n: 6, words: 'different', beams: 2 };
     expect(await setsOf(name, options, sources.slice(3, 4))).toEqual((await setsOf(name, options)).slice(3, 4));
   });
 });
@@ -96,7 +102,7 @@ it('learns from the copy penalty to write something else after an earlier output
     return mean((await setsOf(name, { n: 2 })).map(([first, second]) => Number(first === second)));
   };
   expect(await repeatsAt(0)).toBeGreaterThan(0.6);
-  expect(await repeatsAt(3)).toBeLessThan(0.3);
+  expect(await repeatsAt(2)).toBeLessThan(0.3);
 });
 
 it('repeats the paraphrases of a rare guide, within a limit, and no negatives', () => {
