@@ -6,6 +6,7 @@ import { writeJson } from '../../src/files.ts';
 import { loadModel, saveModel } from '../../src/model/folder.ts';
 import { trimModel } from '../../src/model/vocabulary.ts';
 import { Writer } from '../../src/paraphrase/writer.ts';
+import { loadTemplatePredictor } from '../../src/text/template-file.ts';
 import type { TrainOptions } from '../../src/training/index.ts';
 import { readPart } from '../parts.ts';
 import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
@@ -60,7 +61,7 @@ export async function carryOut(run: Run, size: Size, place: Place): Promise<void
   const tests = await testSets(data, run.corpus);
   const sources = [...new Set(tests.flatMap(([, examples]) => examples.map(({ source }) => source)))];
   const model = await Writer.create(await loadModel(join(work, nameOf(run))), { threads });
-  const outputs = await model.generate(sources, { strategy: 'greedy' });
+  const outputs = await model.generate(sources, { strategy: 'greedy' }, loadTemplatePredictor);
   await model.release();
   const record: RunRecord = {
     ...training,

@@ -1,11 +1,12 @@
 // A set of outputs for each source, as Park et al. make it (section 4.1): every guide without history, then every guide
-// again with the history of its own last output, and so on. Each output has a fresh z and is its search's best.
+// again with the history of its own last output, and so on. Each output has a fresh z, and is the best of its search that
+// is new to the set and obeys the guide.
 
 import type { ModelConfig } from '../model/stored-model.ts';
 import type { Control } from '../networks/steering.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
 import { gaussians, seededRandom } from '../random.ts';
-import { type GuideRequest, guidesFor } from '../text/guide.ts';
+import { type Guide, type GuideRequest, guidesFor } from '../text/guide.ts';
 import type { Tokens } from './batch.ts';
 import type { Decoder, Output, Stoppable } from './decoder.ts';
 import type { Strategy } from './hypothesis.ts';
@@ -14,6 +15,8 @@ export interface SetOptions extends GuideRequest {
   n: number;
   seed: number;
   search: Strategy;
+  /** The guide that an output turns out to have. */
+  guideOf?(row: number, output: Output): Guide;
 }
 
 /** The baselines' kind of history: the source's end token separates it from the earlier output. */
@@ -21,14 +24,25 @@ export function withHistory(source: Tokens, earlier: Tokens): number[] {
   return [...source, ...earlier].slice(0, maxTokens);
 }
 
+/** The first of those with the fewest faults. Finding faults is slow, so it stops at one that has none. */
+function leastFaulty(ranked: readonly Output[], faultsOf: (output: Output) => number): Output | undefined {
+  let [best, fewest]: [Output | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
+  for (const output of ranked) {
+    const faults = faultsOf(output);
+    if (faults === 0) return output;
+    if (faults < fewest) [best, fewest] = [output, faults];
+  }
+  return best;
+}
+
 export async function diverseSets(
   decoder: Decoder,
-  { network: { steering }, readsHistory }: ModelConfig,
+  { network: { steering }, readsHistory, endToken }: ModelConfig,
   sources: readonly Tokens[],
   options: SetOptions,
   signal?: Stoppable,
 ): Promise<Output[][]> {
-  const { n, seed, search } = options;
+  const { n, seed, search, guideOf } = options;
   const guides = steering?.guide ? guidesFor(options) : [undefined];
   const perRound = steering?.history || readsHistory ? guides.length : n;
   const sets: Output[][] = sources.map(() => []);
@@ -43,7 +57,16 @@ export async function diverseSets(
       }),
     );
     const outputs = await decoder.steer(jobs, search, signal);
-    for (const [index, [best]] of outputs.entries()) sets[jobs[index].row].push(best);
+    for (const [index, ranked] of outputs.entries()) {
+      const { row, control } = jobs[index];
+      const faultsOf = (output: Output): number => {
+        const found = guideOf?.(row, output);
+        return control.guide?.filter((asked, part) => found && found[part] !== asked).length ?? 0;
+      };
+      const held = new Set(sets[row].map(({ tokens }) => tokens.join()));
+      const fresh = ranked.filter(({ tokens }) => tokens.at(-1) === endToken && !held.has(tokens.join()));
+      sets[row].push(leastFaulty(fresh, faultsOf) ?? ranked[0]);
+    }
   }
   return sets;
 }

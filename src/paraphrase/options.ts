@@ -75,7 +75,7 @@ export function setOptions(options: GenerateOptions, { network, readsHistory }: 
     throw new InputError(
       'The diverse strategy needs a model trained with the diversify or vae method, or with history.',
     );
-  return { n, seed, syntax, words, search: beam(beams, 1) };
+  return { n, seed, syntax, words, search: beam(beams) };
 }
 
 export function strategiesFor(options: GenerateOptions): Strategy[] {

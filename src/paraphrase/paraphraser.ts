@@ -22,7 +22,7 @@ import { Writer } from './writer.ts';
 export interface Sources {
   model: ModelFiles;
   critic: ModelFiles;
-  /** Called only if `syntax` is asked for. */
+  /** Called only if an output's syntax must be checked. */
   templates(): Promise<TemplatePredictor>;
 }
 
@@ -30,7 +30,7 @@ type Options = ReturnType<typeof paraphraseOptions>;
 
 export class Paraphraser {
   private readonly intake: Intake;
-  private templates?: Promise<TemplatePredictor>;
+  private predictor?: Promise<TemplatePredictor>;
 
   private constructor(
     private readonly writer: Writer,
@@ -53,10 +53,7 @@ export class Paraphraser {
 
   async paraphrase(given: readonly Input[], wanted: ParaphraseOptions = {}, signal?: Stoppable): Promise<Result[]> {
     const [inputs, options] = [inputsOf(given), paraphraseOptions(wanted)];
-    const faultOfKind = await requestCheck(options, () => {
-      this.templates ??= this.sources.templates();
-      return this.templates;
-    });
+    const faultOfKind = await requestCheck(options, () => this.templates());
     const attemptAt = (text: string, keep: readonly string[]): Pool | string => {
       const sentence = this.intake.sentenceOf(text, keep);
       const refusal = this.intake.refusalOf(sentence);
@@ -86,11 +83,16 @@ export class Paraphraser {
   }
 
   generate(texts: readonly string[], options: GenerateOptions = {}, signal?: Stoppable): Promise<string[][]> {
-    return this.writer.generate(texts, options, signal);
+    return this.writer.generate(texts, options, () => this.templates(), signal);
   }
 
   async dispose(): Promise<void> {
     await Promise.all([this.writer.release(), this.judge.release()]);
+  }
+
+  private templates(): Promise<TemplatePredictor> {
+    this.predictor ??= this.sources.templates();
+    return this.predictor;
   }
 
   private async fill(pools: readonly Pool[], options: Options, signal?: Stoppable): Promise<void> {

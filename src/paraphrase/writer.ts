@@ -2,10 +2,12 @@
 
 import { Decoder, type DecoderOptions, type Output, type Stoppable } from '../decoding/decoder.ts';
 import type { Strategy } from '../decoding/hypothesis.ts';
-import { diverseSets } from '../decoding/sets.ts';
+import { diverseSets, type SetOptions } from '../decoding/sets.ts';
 import { InputError } from '../errors.ts';
 import type { ModelConfig, StoredModel } from '../model/stored-model.ts';
 import { maxTokens } from '../networks/transformer-config.ts';
+import { type Guide, guideLabeller } from '../text/guide.ts';
+import type { TemplatePredictor } from '../text/template.ts';
 import { Tokeniser } from '../text/tokeniser.ts';
 import { plain } from '../text/words.ts';
 import type { Assessment, TextPair } from './critic.ts';
@@ -73,14 +75,18 @@ export class Writer {
     );
   }
 
-  /** The decoder's own outputs, unchecked. */
-  async generate(texts: readonly string[], options: GenerateOptions, signal?: Stoppable): Promise<string[][]> {
+  /** The decoder's own outputs, with no check of their meaning. `templates` is called only for guided sets. */
+  async generate(
+    texts: readonly string[],
+    options: GenerateOptions,
+    templates: () => Promise<TemplatePredictor>,
+    signal?: Stoppable,
+  ): Promise<string[][]> {
     checkTexts(texts);
     const asSets = setOptions(options, this.config);
-    const strategies = asSets ? [] : strategiesFor(options);
     const outputs = asSets
-      ? await diverseSets(this.decoder, this.config, this.encodeAll(texts), asSets, signal)
-      : await this.decode(texts, strategies, signal);
+      ? await this.sets(texts, asSets, templates, signal)
+      : await this.decode(texts, strategiesFor(options), signal);
     return outputs.map((ranked) => ranked.map((output) => this.textOf(output)));
   }
 
@@ -102,6 +108,17 @@ export class Writer {
 
   release(): Promise<void> {
     return this.decoder.release();
+  }
+
+  private async sets(
+    texts: readonly string[],
+    options: SetOptions,
+    templates: () => Promise<TemplatePredictor>,
+    signal?: Stoppable,
+  ): Promise<Output[][]> {
+    const label = this.config.network.steering?.guide ? guideLabeller(await templates()) : undefined;
+    const guideOf = label && ((row: number, output: Output): Guide => label(texts[row], this.textOf(output)));
+    return diverseSets(this.decoder, this.config, this.encodeAll(texts), { ...options, guideOf }, signal);
   }
 
   private async decode(
