@@ -2,14 +2,13 @@
 
 import { join } from 'node:path';
 import type { Example } from '../../src/evaluation/index.ts';
-import { PARK_BEAMS, PARK_OUTPUTS } from '../../src/evaluation/names.ts';
 import { writeJson } from '../../src/files.ts';
 import { loadModel } from '../../src/model/folder.ts';
-import { Writer } from '../../src/paraphrase/writer.ts';
 import { type Place, recordPath, type Training, timedTraining } from '../runner.ts';
 import { stepsWithin } from './budget.ts';
 import { examplesOf, trainingData } from './corpora.ts';
 import { referenceFedOutputs } from './reference-fed.ts';
+import { type Sets, setsOf } from './sets.ts';
 import { common, methods, nameOf } from './settings.ts';
 
 export interface Plan extends Place {
@@ -19,9 +18,8 @@ export interface Plan extends Place {
   sources: number;
 }
 
-export interface RunRecord extends Partial<Training> {
+export interface RunRecord extends Partial<Training>, Sets {
   examples: Example[];
-  outputs: string[][];
   isGuided?: boolean;
 }
 
@@ -37,13 +35,9 @@ async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
   const recipe = { ...common, ...method.recipe, ...(await trainingData(data, corpus)) };
   const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, join(work, name));
   const training = await timedTraining(name, { ...recipe, ...steps }, plan);
-  const model = await Writer.create(await loadModel(join(work, name)), { threads });
-  const outputs = await model.generate(
-    examples.map(({ source }) => source),
-    { strategy: method.strategy, n: PARK_OUTPUTS, beams: PARK_BEAMS },
-  );
-  await model.release();
-  return { ...training, examples, outputs, isGuided: recipe.method === 'diversify' && recipe.guide !== false };
+  const sources = examples.map(({ source }) => source);
+  const sets = await setsOf(await loadModel(join(work, name)), sources, method.strategy, plan);
+  return { ...training, ...sets, examples, isGuided: recipe.method === 'diversify' && recipe.guide !== false };
 }
 
 export async function carryOut(name: string, plan: Plan): Promise<void> {

@@ -31,6 +31,7 @@ const ablations: Record<string, Method> = {
 };
 
 export const methods: Record<string, Method> = { ...table, ...ablations, 'vae-reference-fed': { referenceFed: 'vae' } };
+export const tableMethods: string[] = Object.keys(table);
 export const corpora = ['quora', 'mscoco', 'msrp', 'snli', 'wikipedia'];
 export const union = 'union';
 
@@ -51,7 +52,7 @@ export const everyRun: string[] = [...corpora, union].flatMap((corpus) =>
 
 /** The runs that are made unless others are asked for. */
 export const usualRuns: string[] = [
-  ...['quora', 'mscoco'].flatMap((corpus) => Object.keys(table).map((method) => nameOf(corpus, method))),
+  ...['quora', 'mscoco'].flatMap((corpus) => tableMethods.map((method) => nameOf(corpus, method))),
   ...Object.keys(ablations).map((method) => nameOf('quora', method)),
   nameOf('mscoco', 'vae-reference-fed'),
   ...['vae', 'ours-all'].map((method) => nameOf(union, method)),

@@ -3,6 +3,7 @@
 import type { Claim } from '../../bench/entailment.ts';
 import { rounded } from '../../bench/figures.ts';
 import { evaluate, loadTemplatePredictor } from '../../src/evaluation/index.ts';
+import { sentenceKey } from '../../src/formats/clusters.ts';
 import { mean } from '../../src/metrics/arithmetic.ts';
 import { guideLabeller, guidesFor } from '../../src/text/guide.ts';
 import type { RunRecord } from './one-run.ts';
@@ -18,31 +19,53 @@ const judgedSources = 100;
 
 const percent = (outcomes: readonly boolean[]): number => 100 * mean(outcomes.map(Number));
 
+type Judge = (claims: Claim[]) => boolean[];
+type Figures = Record<string, number | undefined>;
+
 /** A set asks for each value of Syn and of Lex equally often, so these are averaged over both requests. */
-async function obedienceOf({ examples, outputs }: RunRecord): Promise<Record<string, number>> {
+async function obedienceOf(sources: string[], outputs: string[][]): Promise<Figures> {
   const [guideOf, asked] = [guideLabeller(await loadTemplatePredictor()), guidesFor({})];
   const obeyed = (part: number): boolean[] =>
     outputs.flatMap((set, row) =>
-      set.map((text, slot) => guideOf(examples[row].source, text)[part] === asked[slot % asked.length][part]),
+      set.map((text, slot) => guideOf(sources[row], text)[part] === asked[slot % asked.length][part]),
     );
   return { synObeyed: percent(obeyed(1)), lexObeyed: percent(obeyed(2)) };
 }
 
-export async function rowOf(name: string, record: RunRecord, judge: (claims: Claim[]) => boolean[]): Promise<Row> {
-  const { examples, outputs, minutes, hardware } = record;
-  const [corpus, method] = name.split('_');
+function entailedShare(sources: string[], outputs: string[][], judge: Judge): number {
+  return percent(
+    judge(outputs.slice(0, judgedSources).flatMap((set, row) => set.map((text): Claim => [sources[row], text]))),
+  );
+}
+
+async function figuresOf({ examples, isGuided }: RunRecord, outputs: string[][], judge: Judge): Promise<Figures> {
   const { rows, outputsPerSource, signature, notes, comparison, ...scores } = await evaluate(examples, outputs, {
     protocol: 'park',
   });
-  const claims = outputs
-    .slice(0, judgedSources)
-    .flatMap((set, row) => set.map((text): Claim => [examples[row].source, text]));
+  const sources = examples.map(({ source }) => source);
   const figures = {
-    minutes,
     ...scores,
-    entailed: percent(judge(claims)),
-    ...(record.isGuided && (await obedienceOf(record))),
+    entailed: entailedShare(sources, outputs, judge),
+    // A copy is always entailed, and is no paraphrase.
+    copies: percent(outputs.flatMap((set, row) => set.map((text) => sentenceKey(text) === sentenceKey(sources[row])))),
+    ...(isGuided && (await obedienceOf(sources, outputs))),
   };
-  const shortened = Object.entries(figures).map(([figure, value]) => [figure, value && rounded(value)]);
-  return { corpus, method, sources: rows, ...Object.fromEntries(shortened), hardware };
+  return Object.fromEntries(Object.entries(figures).map(([figure, value]) => [figure, value && rounded(value)]));
+}
+
+export async function rowOf(name: string, record: RunRecord, judge: Judge): Promise<Row> {
+  const { examples, outputs, unranked, minutes, hardware } = record;
+  const [corpus, method] = name.split('_');
+  const sources = examples.map(({ source }) => source);
+  const references = examples.map(({ references: [first] }) => [first]);
+  return {
+    corpus,
+    method,
+    sources: sources.length,
+    minutes: minutes && rounded(minutes),
+    ...(await figuresOf(record, outputs, judge)),
+    referencesEntailed: rounded(entailedShare(sources, references, judge)),
+    unranked: unranked && (await figuresOf(record, unranked, judge)),
+    hardware,
+  };
 }
