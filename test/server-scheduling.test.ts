@@ -93,6 +93,16 @@ describe('the scheduler', () => {
     expect(fake.calls.find(({ id }) => id === 1).texts).toEqual(['first', 'last']);
   });
 
+  it('counts a list as one request, though both models work on it', async () => {
+    const { fake, ask, scheduler } = await schedule();
+    fake.hold();
+    const asked = ask(['short', numbered(200, 'one').join(' ')]);
+    await vi.waitFor(() => expect(fake.calls).toHaveLength(2));
+    expect(scheduler.depth).toBe(1);
+    fake.release();
+    await asked;
+  });
+
   it('drops the work of those who leave, and stops a batch once all of its owners have', async () => {
     const { fake, ask, open, batches, onCrash } = await schedule();
     fake.hold();

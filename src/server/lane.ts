@@ -46,7 +46,7 @@ function nextBatch([first, ...others]: Set<Job>): Batch {
 
 export class Lane {
   /** Unfinished jobs, in the order of their turns. */
-  readonly jobs = new Set<Job>();
+  private readonly jobs = new Set<Job>();
   private running?: { batch: Batch; controller: AbortController };
 
   constructor(

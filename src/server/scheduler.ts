@@ -21,6 +21,8 @@ export async function collected<T>(items: AsyncIterable<T>): Promise<T[]> {
 }
 
 export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
+  /** Requests that are waiting for a model or using one. */
+  depth = 0;
   private readonly quick: Lane;
   private readonly slow: Lane;
 
@@ -28,11 +30,6 @@ export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
     this.quick = new Lane(new Keeper(() => load({}), onCrash, loaded), onBatch);
     // One thread, to leave the other cores to the quick lane.
     this.slow = new Lane(new Keeper(() => load({ threads: 1 }), onCrash), onBatch);
-  }
-
-  /** A request has one job at a time in a lane, so this counts requests. */
-  get depth(): number {
-    return this.quick.jobs.size + this.slow.jobs.size;
   }
 
   /** Asking also tries to load the model again, since a balancer sends no requests to a server that is down. */
@@ -85,7 +82,8 @@ export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
       const items = work.items.filter((_, row) => lanes[row] === lane);
       return [lane, await lane.submit({ ...work, items }, signal)] as const;
     });
-    const answers = new Map(await Promise.all(parts));
+    this.depth++;
+    const answers = new Map(await Promise.all(parts).finally(() => this.depth--));
     return lanes.map((lane) => answers.get(lane)?.shift() as Answer);
   }
 }
