@@ -17,6 +17,8 @@ import type { AugmentOptions, Reporting, Summary } from './types.ts';
 
 export const PROGRESS_SUFFIX = '.otherwords-progress';
 const CHARACTERS_PER_WRITE = 1 << 16;
+/** With this many examples, the last pass is long enough to look like a hang. */
+const SLOW_TO_WRITE = 10_000;
 
 export interface DiskOptions extends AugmentOptions, Reporting, Abortable {
   /** The file to write or, for a Dialogflow agent, a new folder. */
@@ -94,6 +96,7 @@ export async function augmentOnDisk(engine: Engine, input: string, all: DiskOpti
   await makeFolder(folder);
   try {
     const output = job.output(await completeWork(job, engine, folder, all));
+    if (job.total >= SLOW_TO_WRITE) onNotice?.('Choosing among the paraphrases, and writing the output.');
     await rm(partial, { recursive: true, force: true });
     await (names ? writeAgent(partial, output, input, names) : writeOne(partial, output, GZIP_NAME.test(out)));
     // A long time may have passed.
