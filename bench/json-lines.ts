@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 
-/** Every field of every row of a gzipped JSON Lines file. */
+/** Every field of every row of a JSON Lines file, which may be gzipped. */
 export function readJsonLines<Row>(path: string): Row[] {
-  const lines = gunzipSync(readFileSync(path)).toString().trim().split('\n');
+  const bytes = readFileSync(path);
+  const lines = (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().trim().split('\n');
   return lines.map((line) => JSON.parse(line));
 }

@@ -1,7 +1,8 @@
 // The critic's pairs: judged ones, exact paraphrases, and hard negatives made from those. Only Quora forbids commercial use.
 
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readJsonLines } from '../../bench/json-lines.ts';
 import { readCorpus } from '../../src/formats/corpus.ts';
 import { labelledPairsOf, type Pair } from '../../src/formats/pairs.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
@@ -34,10 +35,7 @@ export async function readLabelled(data: string, name: string): Promise<(Pair & 
 
 /** A large language model wrote or labelled these for this project. */
 function own(name: string): Labelled[] {
-  const lines = readFileSync(new URL(`labelled/${name}.jsonl`, import.meta.url), 'utf8')
-    .trim()
-    .split('\n');
-  return lines.map((line) => restored<Labelled>(JSON.parse(line)));
+  return readJsonLines<Labelled>(fileURLToPath(new URL(`labelled/${name}.jsonl`, import.meta.url))).map(restored);
 }
 
 /** The pairs of two passes. `held` is for calibration, and shares no source with their judged pairs. */

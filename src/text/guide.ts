@@ -33,14 +33,17 @@ export function guideLabeller(predict: TemplatePredictor): (source: string, targ
   return (source, target, sem = 1) => [sem, Number(templateOf(source) === templateOf(target)), lexOf(source, target)];
 }
 
+const codes: Record<Likeness, number> = { same: 1, different: 0 };
+
 /** What the request leaves open is unset. */
 export function guideFor({ syntax, words }: GuideRequest): Guide {
-  const codeOf = (likeness?: Likeness): number => (likeness ? Number(likeness === 'same') : unset);
-  return [1, codeOf(syntax), codeOf(words)];
+  return [1, syntax ? codes[syntax] : unset, words ? codes[words] : unset];
 }
 
 /** The guides that meet a request, in the paper's order. */
-export function guidesFor({ syntax, words }: GuideRequest): Guide[] {
-  const valuesOf = (likeness?: Likeness): number[] => (likeness ? [Number(likeness === 'same')] : [1, 0]);
-  return valuesOf(syntax).flatMap((syn) => valuesOf(words).map((lex): Guide => [1, syn, lex]));
+export function guidesFor(request: GuideRequest): Guide[] {
+  const choices = (asked?: Likeness): Likeness[] => (asked ? [asked] : ['same', 'different']);
+  return choices(request.syntax).flatMap((syntax) =>
+    choices(request.words).map((words) => guideFor({ syntax, words })),
+  );
 }
