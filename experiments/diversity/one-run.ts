@@ -33,7 +33,8 @@ async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
     return { examples, outputs: await referenceFedOutputs(model, examples, plan) };
   }
   const recipe = { ...common, ...method.recipe, ...(await trainingData(data, corpus)) };
-  const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, join(work, name));
+  const timed = join(work, nameOf(corpus, method.stepsOf ?? methodName));
+  const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, timed);
   const training = await timedTraining(name, { ...recipe, ...steps }, plan);
   const sources = examples.map(({ source }) => source);
   const sets = await setsOf(await loadModel(join(work, name)), sources, method.strategy, plan);

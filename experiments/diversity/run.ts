@@ -22,8 +22,10 @@ const flags = command.opts();
 const plan = { work: `runs/diversity/${flags.part}`, ...flags, data: command.args[0] } as Plan;
 
 function needOf(name: string): string | undefined {
-  const [corpus, method] = name.split('_');
-  return 'referenceFed' in methods[method] ? nameOf(corpus, methods[method].referenceFed) : undefined;
+  const [corpus, methodName] = name.split('_');
+  const method = methods[methodName];
+  const needed = 'referenceFed' in method ? method.referenceFed : method.stepsOf;
+  return needed && nameOf(corpus, needed);
 }
 
 if (flags.run) await carryOut(flags.run, plan);

@@ -4,12 +4,19 @@ import type { TrainOptions } from '../../src/training/index.ts';
 
 export type Recipe = Omit<TrainOptions, 'out'>;
 
+interface Trained {
+  recipe: Recipe;
+  strategy: 'beam' | 'diverse';
+  /** It takes that method's steps, so that the two share their first stage to the bit. */
+  stepsOf?: string;
+}
+
 /** A method either trains a model, or decodes another's with z taken from the reference. */
-export type Method = { recipe: Recipe; strategy: 'beam' | 'diverse' } | { referenceFed: string };
+export type Method = Trained | { referenceFed: string };
 
 const gru: Recipe = { architecture: 'gru' };
 const ours: Recipe = { ...gru, method: 'diversify' };
-const sets = (recipe: Recipe): Method => ({ recipe, strategy: 'diverse' });
+const sets = (recipe: Recipe, stepsOf?: string): Method => ({ recipe, strategy: 'diverse', stepsOf });
 
 const table: Record<string, Method> = {
   seq2seq: { recipe: { ...gru, method: 'supervised' }, strategy: 'beam' },
@@ -25,8 +32,8 @@ const table: Record<string, Method> = {
 const ablations: Record<string, Method> = {
   'ours-no-guide': sets({ ...ours, guide: false }),
   'ours-no-history': sets({ ...ours, history: false }),
-  'ours-no-coverage': sets({ ...ours, coverageWeight: 0 }),
-  'ours-no-adversarial': sets({ ...ours, adversarialWeight: 0 }),
+  'ours-no-coverage': sets({ ...ours, coverageWeight: 0 }, 'ours-all'),
+  'ours-no-adversarial': sets({ ...ours, adversarialWeight: 0 }, 'ours-all'),
   'ours-no-penalty': sets({ ...ours, copyPenalty: 0 }),
 };
 
