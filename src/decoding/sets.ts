@@ -1,6 +1,6 @@
 // A set of outputs for each source, as Park et al. make it (section 4.1): every guide without history, then every guide
 // again with the history of its own last output, and so on. Each output has a fresh z, and is the best of its search that
-// is new to the set and obeys the guide.
+// is neither the source nor in the set, and obeys the guide.
 
 import type { ModelConfig } from '../model/stored-model.ts';
 import type { Control } from '../networks/steering.ts';
@@ -63,8 +63,8 @@ export async function diverseSets(
         const found = guideOf?.(row, output);
         return control.guide?.filter((asked, part) => found && found[part] !== asked).length ?? 0;
       };
-      const held = new Set(sets[row].map(({ tokens }) => tokens.join()));
-      const fresh = ranked.filter(({ tokens }) => tokens.at(-1) === endToken && !held.has(tokens.join()));
+      const held = new Set([sources[row], ...sets[row].map(({ tokens }) => tokens)].map(String));
+      const fresh = ranked.filter(({ tokens }) => tokens.at(-1) === endToken && !held.has(String(tokens)));
       sets[row].push(leastFaulty(fresh, faultsOf) ?? ranked[0]);
     }
   }

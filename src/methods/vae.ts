@@ -8,7 +8,7 @@ import { crossEntropy } from '../engine/normalise.ts';
 import { mean, sum } from '../engine/reduce.ts';
 import { input, type Tensor } from '../engine/tensor.ts';
 import { type Sequences, sequenceInputs, sumPerSequence } from '../networks/sequences.ts';
-import type { Control, Steered } from '../networks/steering.ts';
+import type { Control, Steered, SteeringConfig } from '../networks/steering.ts';
 import { gaussians, type Random } from '../random.ts';
 import { type CopyBias, copyBias } from './copy-bias.ts';
 import { type Objective, prefixOf, type TokenPair } from './objective.ts';
@@ -37,10 +37,10 @@ export function pairInputs(): Record<'source' | 'target', Sequences> {
 }
 
 /** Against what a pair's control asks its target to differ from. An earlier output is the harder to get away from. */
-function copyBiases(penalty: number): CopyBias[] {
+function copyBiases({ guide: isGuided }: SteeringConfig, penalty: number): CopyBias[] {
   const unlikeSource = ({ source, guide }: SteeredPair): number[] => (guide?.slice(1).includes(0) ? source : []);
   return [
-    copyBias('source', penalty, { from: unlikeSource, ifDropped: penalty }),
+    copyBias('source', isGuided ? penalty : 0, { from: unlikeSource, ifDropped: penalty }),
     copyBias('earlier', 2 * penalty, { from: ({ earlier = [] }: SteeredPair) => earlier, ifDropped: penalty }),
   ];
 }
@@ -64,7 +64,7 @@ function loss(network: Steered, biases: readonly CopyBias[]): Tensor {
 
 /** `shape` is any network with the trained one's sizes. `copyPenalty` is the bonus of copy-bias.ts. */
 export function vae(shape: Steered, copyPenalty = 0): Objective<VaeBatch> {
-  const biases = copyBiases(copyPenalty);
+  const biases = copyBiases(shape.config, copyPenalty);
   return {
     loss: (network) => loss(network as Steered, biases),
     feeds: ({ pairs, beta, wordDropout, random }, startToken): Arrays => ({

@@ -67,7 +67,7 @@ export function paraphraseOptions(
 
 /** Undefined for the other strategies. */
 export function setOptions(options: GenerateOptions, { network, readsHistory }: ModelConfig): SetOptions | undefined {
-  const { strategy, n = 1, beams = 10, seed = 0, syntax, words } = checked(generateSchema, options);
+  const { strategy, n = 1, beams, seed = 0, syntax, words } = checked(generateSchema, options);
   if ((syntax ?? words) && (strategy !== 'diverse' || !network.steering?.guide))
     throw new InputError('syntax and words need the diverse strategy, and a model trained with the diversify method.');
   if (strategy !== 'diverse') return undefined;
@@ -75,7 +75,8 @@ export function setOptions(options: GenerateOptions, { network, readsHistory }: 
     throw new InputError(
       'The diverse strategy needs a model trained with the diversify or vae method, or with history.',
     );
-  return { n, seed, syntax, words, search: beam(beams) };
+  // Without a guide, all the searches may well be alike, and one of them must then hold the whole set.
+  return { n, seed, syntax, words, search: beam(beams ?? (network.steering?.guide ? 10 : Math.max(10, n))) };
 }
 
 export function strategiesFor(options: GenerateOptions): Strategy[] {

@@ -117,8 +117,11 @@ export class Writer {
     signal?: Stoppable,
   ): Promise<Output[][]> {
     const label = this.config.network.steering?.guide ? guideLabeller(await templates()) : undefined;
-    const guideOf = label && ((row: number, output: Output): Guide => label(texts[row], this.textOf(output)));
-    return diverseSets(this.decoder, this.config, this.encodeAll(texts), { ...options, guideOf }, signal);
+    const sources = this.encodeAll(texts);
+    // As the model would write them, since a tokeniser that drops capitals can change a text's template.
+    const spelt = sources.map((tokens) => this.textOf({ tokens }));
+    const guideOf = label && ((row: number, output: Output): Guide => label(spelt[row], this.textOf(output)));
+    return diverseSets(this.decoder, this.config, sources, { ...options, guideOf }, signal);
   }
 
   private async decode(
@@ -146,7 +149,7 @@ export class Writer {
     });
   }
 
-  private textOf({ tokens }: Output): string {
+  private textOf({ tokens }: Pick<Output, 'tokens'>): string {
     return this.tokeniser.decode(tokens, this.config.endToken);
   }
 }

@@ -32,7 +32,7 @@ export function balanced(pairs: readonly GuidedPair[], seed: number): GuidedPair
 /** `rows` may hold the user's own negatives, labelled 0. */
 export async function guidedPairs(
   rows: readonly Tokenised[],
-  { negatives, bothWays }: DiversifySettings,
+  { guide, negatives, bothWays }: DiversifySettings,
   seed: number,
 ): Promise<GuidedPair[]> {
   const tokensOf = new Map(
@@ -48,5 +48,6 @@ export async function guidedPairs(
     guide: guideOf(source, target, label),
   }));
   const reversed = bothWays ? pairs.map((pair) => ({ ...pair, source: pair.target, target: pair.source })) : [];
-  return balanced([...pairs, ...reversed], seed);
+  const all = [...pairs, ...reversed];
+  return guide ? balanced(all, seed) : all;
 }

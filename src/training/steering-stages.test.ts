@@ -117,6 +117,15 @@ it('repeats the paraphrases of a rare guide, within a limit, and no negatives', 
   expect(counts).toEqual([750, 100, 12, 5]);
 });
 
+it('leaves the source out of its set, though the model has learnt only to copy', async () => {
+  const copies = pairs.map(({ source }) => ({ source, target: source }));
+  await train({ ...data, ...scratch, pairs: copies, valid: copies, method: 'vae', steps: 80, out: at('copier') });
+  const holdsSource = async (beams) =>
+    mean((await setsOf('copier', { n: 12, beams })).map((set, row) => Number(set.includes(sources[row]))));
+  expect(await holdsSource(1)).toBeGreaterThan(0.8);
+  expect(await holdsSource(16)).toBe(0);
+});
+
 it('refuses to steer a model that was not trained for it', async () => {
   await expect(setsOf('unsteered', {})).rejects.toThrow('needs a model trained with');
   await expect(setsOf('a GRU', { strategy: 'beam', words: 'same' })).rejects.toThrow('need the diverse strategy');
