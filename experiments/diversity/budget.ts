@@ -11,8 +11,8 @@ import type { Recipe } from './settings.ts';
 /** A model writes its own outputs every 32 steps, so the timed steps span whole cycles, once it has warmed up. */
 const [firstTimed, lastTimed] = [16, 112];
 const adversarialShare = 0.4;
-/** Enough to fill the vocabulary, and quick to label with guides. */
-const trialPairs = 10_000;
+/** Enough to fill the vocabulary and to keep an epoch's validation out of the timing, yet quick to label with guides. */
+const trialPairs = 20_000;
 
 type Steps = Pick<Recipe, 'steps' | 'adversarialSteps'>;
 

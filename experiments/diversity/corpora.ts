@@ -1,6 +1,7 @@
 import type { Example, Pair } from '../../src/evaluation/index.ts';
 import { readCorpus } from '../../src/formats/corpus.ts';
 import { labelledPairsOf } from '../../src/formats/pairs.ts';
+import { maxTokens } from '../../src/networks/transformer-config.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
 import type { LabelledPair } from '../../src/training/corpus.ts';
 import { fileOf, neededFile, readPart } from '../parts.ts';
@@ -10,22 +11,29 @@ import { corpora, union } from './settings.ts';
 const mostPairs = 120_000;
 const validRows = 500;
 
+/** Even if it is spelt letter by letter. */
+const alwaysFits = ({ source }: Example): boolean => source.replaceAll(' ', '').length < maxTokens;
 const membersOf = (corpus: string): string[] => (corpus === union ? corpora : [corpus]);
 const sample = <Row>(rows: readonly Row[], count: number): Row[] =>
   shuffled(rows, seededRandom('diversity')).slice(0, count);
 
-/** With the corpus's own non-paraphrases, which only `ours-all` reads. */
+async function pairsOf(data: string, member: string): Promise<LabelledPair[]> {
+  const files = [neededFile(data, member, 'train'), fileOf(data, member, 'train-negatives') ?? []].flat();
+  return labelledPairsOf((await Promise.all(files.map(readCorpus))).flat());
+}
+
+/** Only `ours-all` reads the non-paraphrases. A corpus gives no more than it gives paraphrases; swaps make up the rest. */
 export async function trainingData(data: string, corpus: string): Promise<{ pairs: LabelledPair[]; valid: Pair[] }> {
-  const files = membersOf(corpus).flatMap((member) => [
-    neededFile(data, member, 'train'),
-    fileOf(data, member, 'train-negatives') ?? [],
-  ]);
-  const all = labelledPairsOf((await Promise.all(files.flat().map(readCorpus))).flat());
-  const [positives, negatives] = [1, 0].map((label) => all.filter((pair) => pair.label === label));
-  const pairs = sample(positives, mostPairs);
+  const members = await Promise.all(membersOf(corpus).map((member) => pairsOf(data, member)));
+  const labelled = (pairs: LabelledPair[], label: number): LabelledPair[] =>
+    pairs.filter((pair) => pair.label === label);
+  const positives = new Set(sample(labelled(members.flat(), 1), mostPairs));
+  const negatives = members.flatMap((own) =>
+    sample(labelled(own, 0), own.filter((pair) => positives.has(pair)).length),
+  );
   const valid = (await Promise.all(membersOf(corpus).map((member) => readPart(data, member, 'valid')))).flat();
   return {
-    pairs: [...pairs, ...sample(negatives, pairs.length)],
+    pairs: [...positives, ...negatives],
     valid: sample(valid, validRows).map(({ source, references: [target] }) => ({ source, target })),
   };
 }
@@ -35,7 +43,9 @@ export async function examplesOf(data: string, corpus: string, part: string, cou
   const members = membersOf(corpus);
   const parts = members.map(async (member) => {
     const rows = await readPart(data, member, fileOf(data, member, `${part}-unseen`) ? `${part}-unseen` : part);
-    return sample(rows, count / members.length);
+    return sample(rows, rows.length)
+      .filter(alwaysFits)
+      .slice(0, count / members.length);
   });
   return sample((await Promise.all(parts)).flat(), count);
 }

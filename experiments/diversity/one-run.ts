@@ -9,7 +9,7 @@ import { stepsWithin } from './budget.ts';
 import { examplesOf, trainingData } from './corpora.ts';
 import { referenceFedOutputs } from './reference-fed.ts';
 import { type Sets, setsOf } from './sets.ts';
-import { common, methods, nameOf } from './settings.ts';
+import { common, methods, nameOf, oneWayCorpora } from './settings.ts';
 
 export interface Plan extends Place {
   minutes: number;
@@ -21,6 +21,8 @@ export interface Plan extends Place {
 export interface RunRecord extends Partial<Training>, Sets {
   examples: Example[];
   isGuided?: boolean;
+  /** Of a reference-fed row: the nats that z holds of a reference. Near 0, there is nothing to leak. */
+  kl?: number;
 }
 
 async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
@@ -30,9 +32,10 @@ async function recordOf(name: string, plan: Plan): Promise<RunRecord> {
   const examples = await examplesOf(data, corpus, plan.part, plan.sources);
   if ('referenceFed' in method) {
     const model = await loadModel(join(work, nameOf(corpus, method.referenceFed)));
-    return { examples, outputs: await referenceFedOutputs(model, examples, plan) };
+    return { examples, ...(await referenceFedOutputs(model, examples, plan)) };
   }
   const recipe = { ...common, ...method.recipe, ...(await trainingData(data, corpus)) };
+  if (recipe.method === 'diversify' && oneWayCorpora.includes(corpus)) recipe.bothWays = false;
   const timed = join(work, nameOf(corpus, method.stepsOf ?? methodName));
   const steps = await stepsWithin(plan.minutes, { ...recipe, device, threads }, timed);
   const training = await timedTraining(name, { ...recipe, ...steps }, plan);

@@ -20,7 +20,7 @@ export async function referenceFedOutputs(
   model: StoredModel,
   examples: readonly Example[],
   { threads }: RuntimeOptions,
-): Promise<string[][]> {
+): Promise<{ outputs: string[][]; kl: number }> {
   const { network: config, startToken, endToken } = model.config;
   const tokeniser = new Tokeniser(model.tokeniser);
   const encode = (text: string): number[] => [...tokeniser.encode(text), endToken];
@@ -44,5 +44,9 @@ export async function referenceFedOutputs(
   const options = { threads, isText: (token: number): boolean => tokeniser.isText(token) };
   const outputs = await withDecoder(model, options, (decoder) => decoder.steer(jobs, beam(PARK_BEAMS, 1)));
   const texts = outputs.map(([{ tokens }]) => tokeniser.decode(tokens, endToken));
-  return pairs.map(() => texts.splice(0, PARK_OUTPUTS));
+  const twiceKl = Array.from(logVariance.data as Float32Array).reduce(
+    (total, logOfVariance, at) => total + Number(mean.data[at]) ** 2 + Math.exp(logOfVariance) - logOfVariance - 1,
+    0,
+  );
+  return { outputs: pairs.map(() => texts.splice(0, PARK_OUTPUTS)), kl: twiceKl / 2 / pairs.length };
 }

@@ -40,7 +40,21 @@ else {
     if (existsSync(path)) rows.push(await rowOf(name, (await readJson(path)) as RunRecord, entailed));
     else rows.push(...earlier.filter(({ corpus, method }) => nameOf(corpus, method) === name));
   }
-  console.table(rows, ['corpus', 'method', 'bleu4', 'meteor', 'mBleu', 'entailed', 'synObeyed', 'lexObeyed']);
+  const lines = rows.flatMap(({ unranked, ...row }) => [
+    row,
+    ...(unranked ? [{ ...unranked, method: '(unranked)' }] : []),
+  ]);
+  console.table(lines, [
+    'corpus',
+    'method',
+    'bleu4',
+    'meteor',
+    'mBleu',
+    'entailed',
+    'copies',
+    'synObeyed',
+    'lexObeyed',
+  ]);
   if (flags.table && plan.part === 'test')
     writeResults('diversity', `npm run experiment:diversity -- DATA --minutes ${plan.minutes}`, rows);
 }

@@ -42,6 +42,9 @@ export const tableMethods: string[] = Object.keys(table);
 export const corpora = ['quora', 'mscoco', 'msrp', 'snli', 'wikipedia'];
 export const union = 'union';
 
+/** Their targets say less than their sources, so a pair turned round would teach a model to add facts. */
+export const oneWayCorpora = ['snli', 'wikipedia', union];
+
 export const common: Recipe = {
   from: 'scratch',
   tokenizer: 'google-bert/bert-base-uncased',

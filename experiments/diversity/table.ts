@@ -22,12 +22,13 @@ const percent = (outcomes: readonly boolean[]): number => 100 * mean(outcomes.ma
 type Judge = (claims: Claim[]) => boolean[];
 type Figures = Record<string, number | undefined>;
 
-/** A set asks for each value of Syn and of Lex equally often, so these are averaged over both requests. */
+/** A set asks for each value of Syn and of Lex equally often, so these are averaged over both requests. Outputs
+ * have no capitals, so sources lose theirs. */
 async function obedienceOf(sources: string[], outputs: string[][]): Promise<Figures> {
   const [guideOf, asked] = [guideLabeller(await loadTemplatePredictor()), guidesFor({})];
   const obeyed = (part: number): boolean[] =>
     outputs.flatMap((set, row) =>
-      set.map((text, slot) => guideOf(sources[row], text)[part] === asked[slot % asked.length][part]),
+      set.map((text, slot) => guideOf(sources[row].toLowerCase(), text)[part] === asked[slot % asked.length][part]),
     );
   return { synObeyed: percent(obeyed(1)), lexObeyed: percent(obeyed(2)) };
 }
@@ -54,7 +55,7 @@ async function figuresOf({ examples, isGuided }: RunRecord, outputs: string[][],
 }
 
 export async function rowOf(name: string, record: RunRecord, judge: Judge): Promise<Row> {
-  const { examples, outputs, unranked, minutes, hardware } = record;
+  const { examples, outputs, unranked, minutes, kl, hardware } = record;
   const [corpus, method] = name.split('_');
   const sources = examples.map(({ source }) => source);
   const references = examples.map(({ references: [first] }) => [first]);
@@ -63,6 +64,7 @@ export async function rowOf(name: string, record: RunRecord, judge: Judge): Prom
     method,
     sources: sources.length,
     minutes: minutes && rounded(minutes),
+    kl: kl && rounded(kl),
     ...(await figuresOf(record, outputs, judge)),
     referencesEntailed: rounded(entailedShare(sources, references, judge)),
     unranked: unranked && (await figuresOf(record, unranked, judge)),
