@@ -1,4 +1,4 @@
-import { type GuideRequest, lexOf } from '../text/guide.ts';
+import { type GuideRequest, guideLabeller, lexOf } from '../text/guide.ts';
 import type { TemplatePredictor } from '../text/template.ts';
 
 /** Says how a text is not of the kind asked for. Steering only makes it likely, and not every model can be steered. */
@@ -6,11 +6,10 @@ export async function requestCheck(
   { syntax, words }: GuideRequest,
   templates: () => Promise<TemplatePredictor>,
 ): Promise<(source: string, text: string) => string | undefined> {
-  const templateOf = syntax && (await templates());
+  const guideOf = syntax && guideLabeller(await templates());
   return (source, text) => {
     if (words && (lexOf(source, text) === 1) !== (words === 'same')) return 'Its words are not as asked.';
-    if (templateOf && (templateOf(source) === templateOf(text)) !== (syntax === 'same'))
-      return 'Its syntax is not as asked.';
+    if (guideOf && (guideOf(source, text)[1] === 1) !== (syntax === 'same')) return 'Its syntax is not as asked.';
     return undefined;
   };
 }

@@ -27,9 +27,13 @@ export function sharedWords(source: string, target: string): number {
 
 export const lexOf = (source: string, target: string): number => Number(sharedWords(source, target) > 0.5);
 
+/** With one closing mark. Otherwise a full stop that is missing or doubled passes for another syntax, and models learn that. */
+const closed = (text: string): string =>
+  text.replace(/(?<![\s.!?…])[\s.!?…]*$/, (marks) => (marks.includes('?') ? '?' : '.'));
+
 /** The result remembers every text's template, so give it a short life. */
 export function guideLabeller(predict: TemplatePredictor): (source: string, target: string, sem?: number) => Guide {
-  const templateOf = memoised(predict);
+  const templateOf = memoised((text) => predict(closed(text)));
   return (source, target, sem = 1) => [sem, Number(templateOf(source) === templateOf(target)), lexOf(source, target)];
 }
 
