@@ -64,7 +64,10 @@ export interface GenerateOptions extends GuideRequest {
   strategy?: 'greedy' | 'beam' | 'sample' | 'diverse';
   /** Outputs for each text. Default: 1. */
   n?: number;
-  /** For `beam`, at least `n`. Default: 8, or `n` if that is more. For `diverse`, of each output; default: 10, or `n` if that is more and the model has no guide. */
+  /**
+   * For `beam`, at least `n`. Default: 8, or `n` if that is more.
+   * For `diverse`, of each output. Default: 10, or `n` if that is more and the model has no guide.
+   */
   beams?: number;
   /** For `sample` and `diverse`. Default: 0. */
   seed?: number;
