@@ -1,6 +1,7 @@
 import type { Example, Pair } from '../../src/evaluation/index.ts';
 import { readCorpus } from '../../src/formats/corpus.ts';
 import { labelledPairsOf } from '../../src/formats/pairs.ts';
+import { isParaphrase } from '../../src/formats/rows.ts';
 import { maxTokens } from '../../src/networks/transformer-config.ts';
 import { seededRandom, shuffled } from '../../src/random.ts';
 import type { LabelledPair } from '../../src/training/corpus.ts';
@@ -25,12 +26,11 @@ async function pairsOf(data: string, member: string): Promise<LabelledPair[]> {
 /** Only `ours-all` reads the non-paraphrases. A corpus gives no more than it gives paraphrases; swaps make up the rest. */
 export async function trainingData(data: string, corpus: string): Promise<{ pairs: LabelledPair[]; valid: Pair[] }> {
   const members = await Promise.all(membersOf(corpus).map((member) => pairsOf(data, member)));
-  const labelled = (pairs: LabelledPair[], label: number): LabelledPair[] =>
-    pairs.filter((pair) => pair.label === label);
-  const positives = new Set(sample(labelled(members.flat(), 1), mostPairs));
-  const negatives = members.flatMap((own) =>
-    sample(labelled(own, 0), own.filter((pair) => positives.has(pair)).length),
-  );
+  const positives = new Set(sample(members.flat().filter(isParaphrase), mostPairs));
+  const negatives = members.flatMap((own) => {
+    const others = own.filter((pair) => !isParaphrase(pair));
+    return sample(others, own.filter((pair) => positives.has(pair)).length);
+  });
   const valid = (await Promise.all(membersOf(corpus).map((member) => readPart(data, member, 'valid')))).flat();
   return {
     pairs: [...positives, ...negatives],

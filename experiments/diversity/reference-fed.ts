@@ -13,17 +13,15 @@ import { networkOf } from '../../src/networks/architectures.ts';
 import type { Steered } from '../../src/networks/steering.ts';
 import { FrozenWeights } from '../../src/networks/weights.ts';
 import { gaussians, seededRandom } from '../../src/random.ts';
-import { Tokeniser } from '../../src/text/tokeniser.ts';
-import { withDecoder } from '../../src/training/writing.ts';
+import { decodingOf } from './decoding.ts';
 
 export async function referenceFedOutputs(
   model: StoredModel,
   examples: readonly Example[],
   { threads }: RuntimeOptions,
 ): Promise<{ outputs: string[][]; kl: number }> {
-  const { network: config, startToken, endToken } = model.config;
-  const tokeniser = new Tokeniser(model.tokeniser);
-  const encode = (text: string): number[] => [...tokeniser.encode(text), endToken];
+  const { network: config, startToken } = model.config;
+  const { encode, textsFrom } = decodingOf(model, { threads });
   const pairs = examples.map(({ source, references }) => ({ source: encode(source), target: encode(references[0]) }));
 
   const network = networkOf(config, new FrozenWeights(model.weights)) as Steered;
@@ -41,9 +39,7 @@ export async function referenceFedOutputs(
   const jobs = pairs.flatMap(({ source }, row) =>
     Array.from({ length: PARK_OUTPUTS }, () => ({ source, control: { z: zOf(row) } })),
   );
-  const options = { threads, isText: (token: number): boolean => tokeniser.isText(token) };
-  const outputs = await withDecoder(model, options, (decoder) => decoder.steer(jobs, beam(PARK_BEAMS, 1)));
-  const texts = outputs.map(([{ tokens }]) => tokeniser.decode(tokens, endToken));
+  const texts = (await textsFrom((decoder) => decoder.steer(jobs, beam(PARK_BEAMS, 1)))).flat();
   const twiceKl = Array.from(logVariance.data as Float32Array).reduce(
     (total, logOfVariance, at) => total + Number(mean.data[at]) ** 2 + Math.exp(logOfVariance) - logOfVariance - 1,
     0,

@@ -7,8 +7,7 @@ import { PARK_BEAMS, PARK_OUTPUTS } from '../../src/evaluation/names.ts';
 import type { StoredModel } from '../../src/model/stored-model.ts';
 import { Writer } from '../../src/paraphrase/writer.ts';
 import { loadTemplatePredictor } from '../../src/text/template-file.ts';
-import { Tokeniser } from '../../src/text/tokeniser.ts';
-import { withDecoder } from '../../src/training/writing.ts';
+import { decodingOf } from './decoding.ts';
 
 export interface Sets {
   /** As `generate` gives them. */
@@ -17,13 +16,10 @@ export interface Sets {
   unranked?: string[][];
 }
 
-async function bestBeams(model: StoredModel, texts: string[], { threads }: RuntimeOptions): Promise<string[][]> {
-  const [tokeniser, { endToken }] = [new Tokeniser(model.tokeniser), model.config];
-  const sources = texts.map((text) => [...tokeniser.encode(text), endToken]);
-  const sets = await withDecoder(model, { threads, isText: (token) => tokeniser.isText(token) }, (decoder) =>
-    diverseSets(decoder, model.config, sources, { n: PARK_OUTPUTS, seed: 0, search: beam(PARK_BEAMS, 1) }),
-  );
-  return sets.map((set) => set.map(({ tokens }) => tokeniser.decode(tokens, endToken)));
+function bestBeams(model: StoredModel, texts: string[], runtime: RuntimeOptions): Promise<string[][]> {
+  const { encode, textsFrom } = decodingOf(model, runtime);
+  const options = { n: PARK_OUTPUTS, seed: 0, search: beam(PARK_BEAMS, 1) };
+  return textsFrom((decoder) => diverseSets(decoder, model.config, texts.map(encode), options));
 }
 
 export async function setsOf(
