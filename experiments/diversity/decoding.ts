@@ -14,7 +14,7 @@ interface Decoding {
 export function decodingOf(model: StoredModel, { threads }: RuntimeOptions): Decoding {
   const [tokeniser, { endToken }] = [new Tokeniser(model.tokeniser), model.config];
   return {
-    encode: (text) => [...tokeniser.encode(text), endToken],
+    encode: (text) => tokeniser.encode(text, endToken),
     async textsFrom(search) {
       const rows = await withDecoder(model, { threads, isText: (token) => tokeniser.isText(token) }, search);
       return rows.map((outputs) => outputs.map(({ tokens }) => tokeniser.decode(tokens, endToken)));

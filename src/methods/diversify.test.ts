@@ -39,7 +39,7 @@ beforeAll(async () => {
   await train({ ...scratch, pairs, valid: pairs, steps: 60, out: at('base') });
   model = steerable(await loadModel(at('base')), { latent: 32, guide: true, history: true }, 0);
   const tokeniser = new Tokeniser(model.tokeniser);
-  const encode = (text) => [...tokeniser.encode(text), model.config.endToken];
+  const encode = (text) => tokeniser.encode(text, model.config.endToken);
   guided = pairs.map(({ source, target }) => ({
     source: encode(source),
     target: encode(target),

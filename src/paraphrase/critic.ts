@@ -64,7 +64,7 @@ export class Critic {
   }
 
   encode({ source, target }: TextPair): TokenPair {
-    const tokensOf = (text: string): number[] => [...this.tokeniser.encode(text), this.config.endToken];
+    const tokensOf = (text: string): number[] => this.tokeniser.encode(text, this.config.endToken);
     return { source: tokensOf(source), target: tokensOf(target) };
   }
 

@@ -138,7 +138,7 @@ export class Writer {
   }
 
   private encode(text: string): number[] {
-    return [...this.tokeniser.encode(text), this.config.endToken];
+    return this.tokeniser.encode(text, this.config.endToken);
   }
 
   private encodeAll(texts: readonly string[]): number[][] {

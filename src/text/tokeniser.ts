@@ -36,7 +36,7 @@ export function piecesOf({ model: { vocab }, added_tokens: added }: TokeniserJso
 const spaceInChinese =
   /(?<=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}！，：；？]) (?=[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}！，：；？])/gu;
 
-/** Text to ids and back. It adds no special tokens, and text that looks like one, such as `</s>`, stays text. */
+/** Text to ids and back. It adds no special token unasked, and text that looks like one, such as `</s>`, stays text. */
 export class Tokeniser {
   readonly size: number;
   private readonly special: Set<number>;
@@ -70,10 +70,12 @@ export class Tokeniser {
     }
   }
 
-  encode(text: string): number[] {
+  /** A model's `endToken` comes last. */
+  encode(text: string, endToken?: number): number[] {
     const { ids } = this.library.encode(text.trim().replace(/\s+/g, ' '));
     // A vocabulary without curly quotes can still read them as straight ones.
-    return this.spells(ids) ? ids : this.library.encode(plain(text)).ids;
+    const spelt = this.spells(ids) ? ids : this.library.encode(plain(text)).ids;
+    return endToken === undefined ? spelt : [...spelt, endToken];
   }
 
   /** A model's `endToken` is left out. */

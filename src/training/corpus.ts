@@ -45,7 +45,7 @@ export function tokenisePairs(
   notify: Notify,
 ): Tokenised[] {
   const tokeniser = new Tokeniser(model.tokeniser);
-  const encode = memoised((text) => [...tokeniser.encode(text), model.config.endToken]);
+  const encode = memoised((text) => tokeniser.encode(text, model.config.endToken));
   let kept = pairs.map(
     ({ source, target, label }): Tokenised => ({
       source,

@@ -36,7 +36,7 @@ describe.each(['google-t5/t5-small', 'google/flan-t5-small'])('%s agrees with tr
     [reference, decoded] = [arrays, JSON.parse(metadata.decoded)];
     model = await loadModel(name);
     tokeniser = new Tokeniser(model.tokeniser);
-    const encode = (text) => [...tokeniser.encode(text), model.config.endToken];
+    const encode = (text) => tokeniser.encode(text, model.config.endToken);
     tokenPairs = pairs.map(({ source, target }) => ({ source: encode(source), target: encode(target) }));
   });
 
