@@ -17,6 +17,8 @@ export type Notify = (notice: string) => void;
 
 /** Past this share, the tokeniser or the texts are the wrong ones, and a model of what is left would mislead. */
 const mostSkipped = 1 / 3;
+/** The syntax of more pairs than this takes long enough to find that silence would look like a hang. */
+const quicklyLabelled = 5000;
 
 export type LabelledPair = Pair & { label?: 0 | 1 };
 
@@ -101,6 +103,8 @@ export async function tokeniseCorpus(
   const unseen = withoutValidation(raw, parts).map((text) => ({ source: text, target: text }));
   if (raw.length > 0 && unseen.length === 0)
     throw new InputError('All the unlabelled texts are among the validation pairs. Add others.');
+  if (diversify && parts.train.length > quicklyLabelled)
+    notify('Labelling the pairs with their guides, which takes a minute for every 30,000 or so.');
   return {
     train: parts.train.filter(isParaphrase).map(({ tokens }) => tokens),
     valid: parts.valid.filter(isParaphrase).map(({ tokens }) => tokens),
