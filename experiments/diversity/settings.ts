@@ -7,7 +7,7 @@ export type Recipe = Omit<TrainOptions, 'out'>;
 interface Trained {
   recipe: Recipe;
   strategy: 'beam' | 'diverse';
-  /** It takes that method's steps, so that the two share their first stage to the bit. */
+  /** It takes that method's steps, since only their second stages differ. */
   stepsOf?: string;
 }
 
@@ -31,7 +31,7 @@ const table: Record<string, Method> = {
 
 const ablations: Record<string, Method> = {
   'ours-no-guide': sets({ ...ours, guide: false }),
-  'ours-no-history': sets({ ...ours, history: false }),
+  'ours-no-history': sets({ ...ours, history: false }, 'ours-all'),
   'ours-no-coverage': sets({ ...ours, coverageWeight: 0 }, 'ours-all'),
   'ours-no-adversarial': sets({ ...ours, adversarialWeight: 0 }, 'ours-all'),
   'ours-no-penalty': sets({ ...ours, copyPenalty: 0 }),

@@ -55,7 +55,7 @@ async function figuresOf({ examples, isGuided }: RunRecord, outputs: string[][],
 }
 
 export async function rowOf(name: string, record: RunRecord, judge: Judge): Promise<Row> {
-  const { examples, outputs, unranked, minutes, kl, hardware } = record;
+  const { examples, outputs, unranked, minutes, history, kl, hardware } = record;
   const [corpus, method] = name.split('_');
   const sources = examples.map(({ source }) => source);
   const references = examples.map(({ references: [first] }) => [first]);
@@ -64,6 +64,7 @@ export async function rowOf(name: string, record: RunRecord, judge: Judge): Prom
     method,
     sources: sources.length,
     minutes: minutes && rounded(minutes),
+    steps: history && Object.fromEntries(history.map(({ stage, step }) => [stage, step])),
     kl: kl && rounded(kl),
     ...(await figuresOf(record, outputs, judge)),
     referencesEntailed: rounded(entailedShare(sources, references, judge)),
