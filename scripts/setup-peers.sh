@@ -13,11 +13,12 @@ if ! command -v chromium >/dev/null || ! command -v redis-server >/dev/null; the
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium redis-server fonts-liberation
 fi
 
-# conda-forge's PyTorch is far smaller than PyPI's, which brings CUDA along.
-[ -x .peers/bin/python ] || create .peers python=3.12 pytorch-cpu=2.13 pip
+# ONNX Runtime's Python package, which the speed benchmark needs, has no build for 3.15 yet.
+[ -x .peers/bin/python ] || create .peers "python=$(cat .python-version)" pip
 [ -d .peers/vulkan/lib ] || create .peers/vulkan mesa-lavapipe libvulkan-loader
 
-packages='transformers==5.27.1 peft==0.22.0 ctranslate2==4.9.5 sentencepiece nltk==3.10.4 sacrebleu==2.6.0 rouge-score==0.1.2 scipy scikit-learn==1.10.0 pyyaml==6.0.5'
+# conda-forge's PyTorch is far smaller, but its build for this Python is six releases behind.
+packages='torch==2.16.0 transformers==5.27.1 peft==0.22.0 ctranslate2==4.9.6 sentencepiece nltk==3.10.4 sacrebleu==2.6.0 rouge-score==0.1.2 scipy scikit-learn==1.10.0 pyyaml==6.0.5'
 [ "$(cat .peers/packages 2>/dev/null)" = "$packages" ] && exit
 .peers/bin/python -m pip install --quiet --root-user-action ignore $packages
 echo "$packages" > .peers/packages

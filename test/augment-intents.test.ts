@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { augmentFile } from '../src/augment/index.ts';
 import { Wordings } from '../src/augment/wordings.ts';

@@ -29,7 +29,7 @@ it("gives the library's answers, finishes them after SIGTERM, and logs none of t
   ];
   let answered = 0;
   const answers = Promise.all(requests.map((body) => post(`${url}/paraphrase`, body).finally(() => answered++)));
-  for (let accepted = 0; accepted < requests.length; ) {
+  for (let accepted = 0; accepted < requests.length;) {
     const before = answered;
     const metrics = await (await fetch(`${url}/metrics`)).text();
     accepted = before + Number(/^otherwords_open_requests (\d+)/m.exec(metrics)[1]);

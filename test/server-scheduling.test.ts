@@ -1,13 +1,13 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { InputError } from '../src/errors.ts';
-import { collected, Scheduler } from '../src/server/scheduler.ts';
+import { Scheduler } from '../src/server/scheduler.ts';
 import { fakeModels, fakeResult } from './fake-model.ts';
 
 async function schedule(fake = fakeModels()) {
   const onCrash = vi.fn();
   const scheduler = new Scheduler(await fake.load({}), fake.load, { onBatch() {}, onCrash });
-  const ask = (texts, options = {}) => collected(scheduler.paraphraseMany(texts, options));
+  const ask = (texts, options = {}) => Array.fromAsync(scheduler.paraphraseMany(texts, options));
   /** Resolves once this many requests are open. */
   const open = (depth) => vi.waitFor(() => expect(scheduler.depth).toBe(depth), { interval: 1 });
   return { fake, scheduler, ask, open, onCrash, batches: () => fake.calls.map(({ texts }) => texts) };

@@ -43,7 +43,7 @@ once t5-ctranslate2 .peers/bin/ct2-transformers-converter --model $store/t5-para
   --copy_files tokenizer.json --output_dir
 once t5-onnx export_onnx
 # Its only install script that matters downloads CUDA libraries.
-once transformers-js npm install --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.3.2 --prefix
+once transformers-js npm install --ignore-scripts --no-audit --no-fund @huggingface/transformers@4.4.0 --prefix
 
 # This follows our own code, so it is made afresh.
 rm -rf $store/t5-otherwords

@@ -37,7 +37,7 @@ export async function wrongWords(paraphrases: readonly Pair[], count: number, ra
   const isContent = contentTest(texts);
   const fillers = new Map<string, Set<string>>();
   for (const { word, slot } of texts.flatMap(slotsOf))
-    if (isContent(word)) fillers.set(slot, (fillers.get(slot) ?? new Set<string>()).add(word));
+    if (isContent(word)) fillers.getOrInsert(slot, new Set()).add(word);
   const standsFor = new Set<string>();
   for (const { source, target } of paraphrases) {
     const [ours, theirs] = [wordsOf(source), wordsOf(target)];

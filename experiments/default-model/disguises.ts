@@ -11,8 +11,7 @@ const [standInShare, lowerCaseShare] = [0.15, 0.08];
 const thing =
   /(?<=[a-z,] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*|\$?\d(?:[\d.,:]*\d)?|(?<=\b(?:the|my|your|a|to|for|about|from) )[a-z]{4,}(?=[.?,]| (?:to|for|in|on|at|from|by|is|was)\b)/gu;
 
-const asWholeWords = (span: string): RegExp =>
-  new RegExp(`(?<![\\w$-])${span.replace(/[.$]/g, '\\$&')}(?![\\w-])`, 'g');
+const asWholeWords = (span: string): RegExp => new RegExp(`(?<![\\w$-])${RegExp.escape(span)}(?![\\w-])`, 'g');
 
 /** Up to three things that each side has once. */
 function withStandIns(pair: Pair, random: Random): Pair {

@@ -37,14 +37,12 @@ export function trainLabeller(lessons: Lesson[], epochs: number, patience: numbe
     const called = (calls.get(feature) ?? 0) + 1;
     calls.set(feature, called);
     if (called < patience) return;
-    const entries = labeller.weights.get(feature) ?? [];
-    const late = lateness.get(feature) ?? [];
+    const entries = labeller.weights.getOrInsert(feature, []);
+    const late = lateness.getOrInsert(feature, []);
     let entry = entries.findIndex((value, place) => place % 2 === 0 && value === label);
     if (entry < 0) entry = entries.push(label, 0) - 2;
     entries[entry + 1] += change;
     late[entry / 2] = (late[entry / 2] ?? 0) + change * step;
-    labeller.weights.set(feature, entries);
-    lateness.set(feature, late);
   };
   const correct = ({ sequence, gold }: Lesson, guessed: string[], at: number): void => {
     const [right, wrong] = [gold, guessed].map((labels) => ({

@@ -34,7 +34,7 @@ export class Neighbours {
     const [neighbours, takeTurn] = [new Neighbours(examples), turnTaker()];
     const { holders, lengths } = neighbours;
     for (const [index, { text }] of examples.entries()) {
-      for (const feature of featuresOf(text)) if (!holders.get(feature)?.push(index)) holders.set(feature, [index]);
+      for (const feature of featuresOf(text)) holders.getOrInsert(feature, []).push(index);
       await takeTurn();
     }
     for (const [index, { text }] of examples.entries()) {

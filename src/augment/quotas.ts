@@ -44,14 +44,13 @@ export class Quotas {
 
   offer(intent: string | undefined, count: number): void {
     if (intent === undefined || count === 0) return;
-    const rounds = this.rounds.get(intent) ?? [];
+    const rounds = this.rounds.getOrInsert(intent, []);
     for (let round = 0; round < count; round++) rounds[round] = (rounds[round] ?? 0) + 1;
     let room = this.room(this.found.intents.get(intent) as Intent);
     for (const [round, offered] of rounds.entries()) {
       rounds[round] = Math.min(offered, room);
       room -= rounds[round];
     }
-    this.rounds.set(intent, rounds);
   }
 
   /** How many of an example's `count` paraphrases to add. */

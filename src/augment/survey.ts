@@ -40,10 +40,9 @@ export async function survey(all: AsyncIterable<Example>): Promise<Survey> {
     found.sources += sources;
     found.wordings.add(Wordings.hash(text, region));
     if (intent === undefined || group === undefined) continue;
-    const counts = found.intents.get(group) ?? { examples: 0, sources: 0, limit: intentLimit };
+    const counts = found.intents.getOrInsert(group, { examples: 0, sources: 0, limit: intentLimit });
     counts.examples++;
     counts.sources += sources;
-    found.intents.set(group, counts);
     if (labelled++ % stride === 0) sample.push({ text: text.slice(0, NEIGHBOUR_LENGTH), intent });
     if (sample.length > MAX_NEIGHBOURS) [sample, stride] = [sample.filter((_, at) => at % 2 === 0), 2 * stride];
   }

@@ -3,7 +3,6 @@
 import type { Host } from '../engine/host.ts';
 
 export const host: Host = {
-  defaultThreads: async () => undefined,
   // A message to oneself, since a browser holds a timer back for 4 ms.
   nextTask() {
     const { port1, port2 } = new MessageChannel();

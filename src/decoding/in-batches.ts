@@ -7,7 +7,7 @@ export async function inBatches<T, R>(
 ): Promise<R[]> {
   const waiting = [...items.keys()].sort((a, b) => lengthOf(items[b]) - lengthOf(items[a]));
   const results: R[] = Array(items.length);
-  for (let start = 0; start < waiting.length; ) {
+  for (let start = 0; start < waiting.length;) {
     // The first is the longest, and the others are padded to it.
     const group = waiting.slice(start, start + Math.max(1, Math.floor(1 / loadOf(items[waiting[start]]))));
     for (const [row, result] of (await work(group.map((index) => items[index]))).entries())

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { HeadLayout, sequenceFeeds, sequenceInputs } from '../networks/sequences.ts';
 import { seededRandom } from '../random.ts';

@@ -1,6 +1,5 @@
 // What the runtime needs from Node. The browser's bundle has src/browser/host.ts in its place.
 
-import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
@@ -10,8 +9,8 @@ import { InputError } from '../errors.ts';
 export interface Host {
   /** Absent where only a bundler can load a package. */
   node?: { require(name: string): unknown; checkTelemetryIsOff(): void };
-  /** Undefined leaves the choice to the runtime. */
-  defaultThreads(): Promise<number | undefined>;
+  /** Without it, the runtime chooses. */
+  defaultThreads?(): number;
   /** Lets timers and messages through. */
   nextTask(): Promise<unknown>;
 }
@@ -26,14 +25,8 @@ function checkTelemetryIsOff(): void {
   );
 }
 
-/** Node 20 does not count a container's CPU quota, and threads beyond the quota stall each other. */
-async function availableCores(): Promise<number> {
-  const [quota, period] = (await readFile('/sys/fs/cgroup/cpu.max', 'utf8').catch(() => 'max')).split(' ');
-  return Math.min(availableParallelism(), Math.ceil(Number(quota) / Number(period)) || Number.POSITIVE_INFINITY);
-}
-
 export const host: Host = {
   node: { require: createRequire(import.meta.url), checkTelemetryIsOff },
-  defaultThreads: availableCores,
+  defaultThreads: availableParallelism,
   nextTask: setImmediate,
 };

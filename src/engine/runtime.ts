@@ -84,7 +84,7 @@ export function openSession(model: OnnxModel, options: SessionOptions): Promise<
 }
 
 async function createSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
-  const { threads = await host.defaultThreads(), device = 'cpu', resident = [], avoidSaturation } = options;
+  const { threads = host.defaultThreads?.(), device = 'cpu', resident = [], avoidSaturation } = options;
   const { outputs } = model;
   const { ort, isNative } = await loadRuntime();
   // Whatever it would log, it also throws.

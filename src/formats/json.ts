@@ -41,17 +41,11 @@ export async function* jsonLineRecords(lines: AsyncIterable<string> | string[]):
 }
 
 function cocoRecords(annotations: ({ image_id?: unknown; caption?: unknown } | null)[]): Located[] {
-  const captions = new Map<unknown, unknown[]>();
-  for (const annotation of annotations) {
-    const group = captions.get(annotation?.image_id) ?? [];
-    group.push(annotation?.caption);
-    captions.set(annotation?.image_id, group);
-  }
-  return [...captions].map(([image, sentences]) => ({
+  return [...Map.groupBy(annotations, (annotation) => annotation?.image_id)].map(([image, own]) => ({
     place: `image ${image}`,
     fields: () => {
       if (image === undefined) throw new InputError('every annotation needs an "image_id" and a "caption".');
-      return { sentences };
+      return { sentences: own.map((annotation) => annotation?.caption) };
     },
   }));
 }

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratchFiles } from '../../test/scratch-files.ts';
 import { InputError } from '../errors.ts';

@@ -90,7 +90,7 @@ export async function peek<T>(
   counts: (item: T) => boolean = () => true,
 ): Promise<{ head: T[]; all: AsyncGenerator<T> }> {
   const head: T[] = [];
-  for (let counted = 0; counted < count; ) {
+  for (let counted = 0; counted < count;) {
     const { done, value } = await stream.next();
     if (done) break;
     head.push(value);

@@ -18,8 +18,7 @@ function outputRowOf({ source, outputs }: Fields): OutputRow {
 }
 
 async function readOutputRows(path: string, expected: number): Promise<OutputRow[]> {
-  const lines: string[] = [];
-  for await (const line of readLines(path)) lines.push(line);
+  const lines = await Array.fromAsync(readLines(path));
   if (JSON_LINES_NAME.test(path) || JSON_LINE_START.test(lines.find(isFilled) ?? '')) {
     return convertRecords(path, jsonLineRecords(lines), outputRowOf);
   }

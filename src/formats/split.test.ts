@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { splitCorpora } from './partition.ts';
 import { sentencesOf } from './rows.ts';

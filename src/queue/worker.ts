@@ -29,10 +29,7 @@ export async function startWorker(
     known.add(wanted);
   };
   const { connection, queueName, close } = await openLink(url, { role: 'worker', modelId, onPeer, onNotice });
-  let onBroken: (error: unknown) => void;
-  const health = new Promise<never>((_, reject) => {
-    onBroken = reject;
-  });
+  const { promise: health, reject: onBroken } = Promise.withResolvers<never>();
   const work = ({ data }: { data: Chunk }): Promise<Answer[]> =>
     answer(model, data).catch(async (error) => {
       // A model that can still do the least of chunks is not what failed.

@@ -9,7 +9,7 @@ import type { Metrics } from './metrics.ts';
 import { openApi } from './openapi.ts';
 import { pageRoutes } from './page.ts';
 import { refusalFor, refuse } from './refusals.ts';
-import { collected, type Scheduler } from './scheduler.ts';
+import type { Scheduler } from './scheduler.ts';
 import { limits, manyTexts, oneText, pair, upload } from './schemas.ts';
 
 const [self, none] = [["'self'"], ["'none'"]];
@@ -80,10 +80,10 @@ export async function createApp(scheduler: Scheduler, metrics: Metrics, access: 
     if ('text' in body === 'texts' in body) refuse(400, 'Give either text or texts.');
     if ('texts' in body) {
       const { texts, ...options } = checked(manyTexts, body);
-      return { results: await collected(scheduler.paraphraseMany(texts, { ...options, signal })) };
+      return { results: await Array.fromAsync(scheduler.paraphraseMany(texts, { ...options, signal })) };
     }
     const { text, ...options } = checked(oneText, body);
-    return (await collected(scheduler.paraphraseMany([text], { ...options, signal })))[0];
+    return (await Array.fromAsync(scheduler.paraphraseMany([text], { ...options, signal })))[0];
   });
   post('/score', async (body, signal) => {
     const { source, candidate, ...options } = checked(pair, body);

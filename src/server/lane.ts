@@ -38,7 +38,7 @@ function nextBatch([first, ...others]: Set<Job>): Batch {
       const item = job.items[job.answers.length + round];
       room -= job.costOf(item);
       if (room < 0 && batch.size > 0) return batch;
-      batch.set(job, [...(batch.get(job) ?? []), item]);
+      batch.getOrInsert(job, []).push(item);
     }
   }
   return batch;
@@ -56,10 +56,8 @@ export class Lane {
 
   async submit<Item, Answer>(work: Work<Item, Answer>, signal?: AbortSignal): Promise<Answer[]> {
     signal?.throwIfAborted();
-    let job!: Job;
-    const answered = new Promise<unknown[]>((resolve, reject) => {
-      job = { ...work, answers: [], isSuspect: false, resolve, reject };
-    });
+    const { promise: answered, resolve, reject } = Promise.withResolvers<unknown[]>();
+    const job: Job = { ...work, answers: [], isSuspect: false, resolve, reject };
     this.jobs.add(job);
     if (!this.running) this.drain();
     return (await unlessAborted(answered, signal).finally(() => this.withdraw(job))) as Answer[];

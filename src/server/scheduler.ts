@@ -14,12 +14,6 @@ export interface Observer {
   onCrash(error: unknown): void;
 }
 
-export async function collected<T>(items: AsyncIterable<T>): Promise<T[]> {
-  const all: T[] = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
-
 export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
   /** Requests that are waiting for a model or using one. */
   depth = 0;
@@ -50,7 +44,7 @@ export class Scheduler implements Pick<Model, 'paraphraseMany' | 'score'> {
             items: inputsOf(some).map((input) => ({ ...input, keep: [...keep, ...input.keep] })),
             // Time grows with the length and with the candidates drawn, and each has a floor.
             costOf: ({ text }) => (text.length + 20) * (options.n + 5),
-            run: (model, items, signal) => collected(model.paraphraseMany(items, { ...options, signal })),
+            run: (model, items, signal) => Array.fromAsync(model.paraphraseMany(items, { ...options, signal })),
           },
           signal,
         ),

@@ -7,7 +7,7 @@ const titleOrInitial = /\b(Mr|Mrs|Ms|Dr|Prof|St|Sgt|Gen|Sen|Rev|vs|e\.g|i\.e|[A-
 /** The pieces keep their spaces, so joining them gives the text back. */
 export function splitSentences(text: string): string[] {
   const sentences: string[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const pieces = Array.from(segmenter.segment(text.slice(start, start + windowLength)), ({ segment }) => segment);
     // The window may have cut the last one short.
     if (start + windowLength < text.length && pieces.length > 1) pieces.pop();

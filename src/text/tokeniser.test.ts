@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { toyTokeniser } from '../../test/support.ts';
 import { Tokeniser } from './tokeniser.ts';

@@ -34,7 +34,7 @@ function neededPieces(
   if (typeof model.unk_id === 'number') needed.add(pieces[model.unk_id]);
 
   const partsOf = new Map<string, string[]>();
-  for (const { parts, joined } of mergesOf(model)) partsOf.set(joined, [...(partsOf.get(joined) ?? []), ...parts]);
+  for (const { parts, joined } of mergesOf(model)) partsOf.getOrInsert(joined, []).push(...parts);
   for (const piece of needed) for (const part of partsOf.get(piece) ?? []) needed.add(part);
   return needed;
 }

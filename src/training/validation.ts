@@ -51,11 +51,8 @@ export async function outputScores(
   const words = (tokens: number[]): Tokens => wordsOfAnyScript(tokeniser.decode(tokens, model.config.endToken));
   // Pairs with one source are one row with several references.
   const bySource = new Map<string, { source: number[]; references: Tokens[] }>();
-  for (const { source, target } of pairs) {
-    const row = bySource.get(source.join()) ?? { source, references: [] };
-    row.references.push(words(target));
-    bySource.set(source.join(), row);
-  }
+  for (const { source, target } of pairs)
+    bySource.getOrInsert(source.join(), { source, references: [] }).references.push(words(target));
   const rows = [...bySource.values()];
   const sources = rows.map(({ source }) => source);
   const outputs = (await written(model, sources, greedy, options)).map(words);
