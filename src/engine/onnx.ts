@@ -17,8 +17,8 @@ export interface OnnxModel {
   outputs: Record<string, string>;
 }
 
-/** By operator, what to write in its place. */
-export type StandIns = Record<string, (inputs: readonly Tensor[], attributes: Attributes) => Tensor>;
+/** By operator, what to write in its place. Undefined keeps that node. */
+export type StandIns = Record<string, (inputs: readonly Tensor[], attributes: Attributes) => Tensor | undefined>;
 
 type Value = number | string | Uint8Array | Message | { float: number };
 type Message = [field: number, value: Value][];
@@ -79,7 +79,8 @@ class ModelWriter {
       if (node.op === 'alias') return [nameOf(node.inputs[0])];
       if (node.op === 'input') return [this.input(node.outputs[0])];
       if (node.value) return [this.constant(node.value)];
-      if (node.op in this.standIns) return writeAll([this.standIns[node.op](node.inputs, node.attributes)]);
+      const standIn = this.standIns[node.op]?.(node.inputs, node.attributes);
+      if (standIn) return writeAll([standIn]);
       const body = node.attributes.body as Subgraph | undefined;
       const inputs = node.inputs.slice(0, node.inputs.length - (body?.captured.length ?? 0)).map(nameOf);
       const key = body ? this.freshName() : JSON.stringify([node.op, inputs, node.attributes]);

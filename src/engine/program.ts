@@ -1,7 +1,7 @@
 import { type Arrays, dtypeOf, type NdArray } from './array.ts';
 import { toOnnx } from './onnx.ts';
 import { openSession, type RuntimeOptions, type Session, type SessionOptions } from './runtime.ts';
-import { productsSaturate } from './saturation.ts';
+import { exactProducts, productsSaturate } from './saturation.ts';
 import { describe } from './shape.ts';
 import type { Tensor, TensorType } from './tensor.ts';
 import { webGpuStandIns } from './webgpu.ts';
@@ -14,12 +14,15 @@ export class Program {
   ) {}
 
   static async compile(outputs: Record<string, Tensor>, options: SessionOptions = {}): Promise<Program> {
-    const model = toOnnx(outputs, options.device === 'webgpu' ? webGpuStandIns : {});
+    const model = toOnnx(outputs, {
+      ...(options.device === 'webgpu' && webGpuStandIns),
+      ...((await productsSaturate()) && exactProducts()),
+    });
     const inputs = model.inputs.map(({ node, shape, dtype }): [string, TensorType] => [
       node.name as string,
       { shape, dtype },
     ]);
-    return new Program(await openSession(model, { ...options, avoidSaturation: await productsSaturate() }), inputs);
+    return new Program(await openSession(model, options), inputs);
   }
 
   /** Feeds that the graph does not read are ignored. Outputs are copied out, so ask for only those `wanted`. */

@@ -16,7 +16,6 @@ export interface RuntimeOptions {
 export interface SessionOptions extends RuntimeOptions {
   /** On WebGPU, the float outputs that stay on the device. */
   resident?: readonly string[];
-  avoidSaturation?: boolean;
 }
 
 const absences = {
@@ -84,7 +83,7 @@ export function openSession(model: OnnxModel, options: SessionOptions): Promise<
 }
 
 async function createSession(model: OnnxModel, options: SessionOptions): Promise<Session> {
-  const { threads = host.defaultThreads?.(), device = 'cpu', resident = [], avoidSaturation } = options;
+  const { threads = host.defaultThreads?.(), device = 'cpu', resident = [] } = options;
   const { outputs } = model;
   const { ort, isNative } = await loadRuntime();
   // Whatever it would log, it also throws.
@@ -106,7 +105,6 @@ async function createSession(model: OnnxModel, options: SessionOptions): Promise
     logSeverityLevel: 4,
     extra: {
       session: {
-        x64quantprecision: avoidSaturation ? '1' : '0',
         // Idle threads wait this long for the next operator, then sleep and leave their cores to other work.
         intra_op: { spin_duration_us: '1000' },
       },
