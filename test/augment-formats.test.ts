@@ -112,7 +112,7 @@ describe('a table', () => {
       quoted: fc.boolean(),
     });
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.tuple(cell, cell, cell), { minLength: 1 }), layout, async (cells, layout) => {
+      fc.property(fc.array(fc.tuple(cell, cell, cell), { minLength: 1 }), layout, async (cells, layout) => {
         const rows = cells.map(([left, text, right], row) => [left, `${row}${text}.`, right]);
         const table = stringify([['id', 'text', 'note'], ...rows], { ...layout, quoted_match: /[\r\n]/ });
         expect(await textOf('a.csv', table, { n: 0 })).toBe(table);

@@ -34,7 +34,7 @@ test('a target is shared evenly, and examples make up for one that falls short',
 test('no intent passes its target, and each reaches it if the model has enough', async () => {
   const intents = fc.array(fc.integer({ min: 0, max: 5 }), { minLength: 1, maxLength: 150, size: 'max' });
   await fc.assert(
-    fc.asyncProperty(intents, fc.integer({ min: 1, max: 40 }), async (intents, target) => {
+    fc.property(intents, fc.integer({ min: 1, max: 40 }), async (intents, target) => {
       const table = ['text,intent', ...intents.map((intent, row) => `row${row},i${intent}`)].join('\n');
       const { text } = await augmented('a.csv', table, { target });
       for (const intent of new Set(intents)) {

@@ -24,7 +24,7 @@ describe('the scheduler', () => {
       options: fc.record({ n: fc.constantFrom(1, 5), seed: fc.nat(1), keep }, { requiredKeys: [] }),
       fate: fc.constantFrom('stays', 'stays', 'leaves', 'crashes'),
     });
-    const property = fc.asyncProperty(fc.array(request, { maxLength: 8 }), async (requests) => {
+    const property = fc.property(fc.array(request, { maxLength: 8 }), async (requests) => {
       const { ask, scheduler } = await schedule();
       const checks = requests.map(async ({ inputs, options, fate }) => {
         if (fate === 'crashes') return expect(ask([...inputs, 'poison'], options)).rejects.toThrow('Crashed');

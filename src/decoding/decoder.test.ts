@@ -41,7 +41,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
   it.each(Object.entries(strategies))(
     '%s gives a source the same bits whatever its batch mates',
     async (_, strategy) => {
-      const property = fc.asyncProperty(fc.array(source, { minLength: 2, maxLength: 6 }), async (sources) => {
+      const property = fc.property(fc.array(source, { minLength: 2, maxLength: 6 }), async (sources) => {
         const together = await int8.generate(sources, strategy);
         for (const [row, alone] of sources.entries())
           expect(await int8.generate([alone], strategy)).toEqual([together[row]]);
@@ -51,7 +51,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
   );
 
   it('scores a pair with the same bits whatever its batch mates', async () => {
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.array(fc.record({ source, target: source }), { minLength: 2, maxLength: 6 }),
       async (pairs) => {
         const together = await int8.score(pairs);
@@ -64,7 +64,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
   it.each(Object.entries(strategies))(
     '%s over the cache reports the probabilities of the training graph',
     async (_, strategy) => {
-      const sources = fc.sample(source, { seed: 2, numRuns: 3 });
+      const sources = await fc.sample(source, { seed: 2, numRuns: 3 });
       const outputs = await fp32.generate(sources, strategy);
       const pairs = outputs.flatMap((ranked, row) =>
         ranked.map(({ tokens }) => ({ source: sources[row], target: tokens })),
@@ -84,7 +84,7 @@ describe.each(Object.entries(networks))('a random %s network', (_, network) => {
 
   it('gives the same greedy output with drafts as one token at a time', async () => {
     const likeliest = sampling({ samples: 1, seed: 0, temperature: 1, topK: 1 });
-    const sources = fc.sample(source, { seed: 3, numRuns: 20 });
+    const sources = await fc.sample(source, { seed: 3, numRuns: 20 });
     // A source that holds the model's own output is a draft that is often right.
     const echoes = (await fp32.generate(sources, likeliest)).map(([{ tokens }]) => [
       ...tokens.slice(0, 12).filter(isText),

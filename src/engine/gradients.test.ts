@@ -90,7 +90,7 @@ async function checkGradient(shapes, f, extraFeeds = () => ({})) {
   const slopes = gradients(loss, leaves);
   const program = await Program.compile({ loss, ...Object.fromEntries(slopes.entries()) }, { threads: 1 });
   const dimension = fc.integer({ min: 1, max: 4 });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.record({ a: dimension, b: dimension, c: dimension, 's.tokens': fc.constant(6) }),
     fc.nat(),
     async (sizes, seed) => {

@@ -26,7 +26,7 @@ it.each([false, true])('stays close to fp32, forwards and backwards (non-negativ
   const outputs = (y) => ({ y, ...Object.fromEntries(gradients(sum(mul(y, g)), [x, w]).entries()) });
   const rounded = await Program.compile(outputs(int8Matmul(left, quantise(w, 0), { original: w, nonNegative })));
   const exact = await Program.compile(outputs(matmul(left, w)));
-  const property = fc.asyncProperty(fc.integer({ min: 1, max: 40 }), fc.nat(), async (rows, seed) => {
+  const property = fc.property(fc.integer({ min: 1, max: 40 }), fc.nat(), async (rows, seed) => {
     const random = seededRandom(seed);
     const feeds = {
       x: randomMatrix(random, rows, 48),
@@ -41,7 +41,7 @@ it.each([false, true])('stays close to fp32, forwards and backwards (non-negativ
 
 it('gives a row the same bits alone as beside rows of any size', async () => {
   const program = await Program.compile({ y: int8Matmul(x, quantise(w, 0)) });
-  const property = fc.asyncProperty(fc.integer({ min: 2, max: 40 }), fc.nat(), async (rows, seed) => {
+  const property = fc.property(fc.integer({ min: 2, max: 40 }), fc.nat(), async (rows, seed) => {
     const random = seededRandom(seed);
     const feeds = {
       x: randomMatrix(random, rows, 48, () => 10 ** (12 * random() - 6)),

@@ -70,7 +70,7 @@ test('any text survives as a quoted cell', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a ,;"\t\né') }).map((middle) => `"${middle}"`);
   const pairs = fc.array(fc.record({ source: text, target: text }), { minLength: 1 });
   await fc.assert(
-    fc.asyncProperty(pairs, fc.constantFrom(',', ';', '\t'), async (pairs, delimiter) => {
+    fc.property(pairs, fc.constantFrom(',', ';', '\t'), async (pairs, delimiter) => {
       const rows = [{ source: 'source', target: 'target' }, ...pairs].map((pair) =>
         [pair.source, pair.target].map(quoted).join(delimiter),
       );

@@ -17,7 +17,7 @@ async function linesOf(path) {
 test('lines come back whatever their ending, with or without a BOM, gzipped or not', async () => {
   const lines = fc.array(fc.string({ unit: fc.constantFrom('a', ' ', 'é', '🧾', '\t', '\u2028') }));
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       lines,
       fc.constantFrom('\n', '\r\n', '\r'),
       fc.constantFrom('', '\ufeff'),

@@ -12,10 +12,10 @@ const images = range(20).map((image) => ({
 }));
 
 describe('holdOut', () => {
-  test('loses no pair, leaves some to train on, and puts no sentence on both sides', () => {
+  test('loses no pair, leaves some to train on, and puts no sentence on both sides', async () => {
     const sentence = fc.nat(40).map(String);
     const pairs = fc.array(fc.record({ source: sentence, target: sentence }), { minLength: 1, maxLength: 30 });
-    fc.assert(
+    await fc.assert(
       fc.property(pairs, fc.nat(40), fc.nat(), (pairs, count, seed) => {
         const { train, valid } = holdOut(pairs, count, seed);
         expect(train.length).toBeGreaterThan(0);

@@ -18,8 +18,8 @@ const sentence = fc.array(word, { maxLength: 9 });
 const variant = fc.constantFrom('sacrebleu', 'nltk');
 const meteor = meteorScorer((stem) => new Set(stem === 'door' ? ['gate'] : []));
 
-test('n-grams get the same number exactly when they are the same words', () => {
-  fc.assert(
+test('n-grams get the same number exactly when they are the same words', async () => {
+  await fc.assert(
     fc.property(fc.array(sentence), (sentences) => {
       ngramsOf(sentences, 4).forEach((ngrams, extra) => {
         const texts = sentences.flatMap((words) =>
@@ -33,8 +33,8 @@ test('n-grams get the same number exactly when they are the same words', () => {
   );
 });
 
-test('BLEU, ROUGE and METEOR stay between 0 and 1', () => {
-  fc.assert(
+test('BLEU, ROUGE and METEOR stay between 0 and 1', async () => {
+  await fc.assert(
     fc.property(sentence, sentence, variant, (output, reference, variant) => {
       const bleus = [1, 2, 3, 4].map((order) => bleu(bleuStatistics(output, [reference], variant), order, variant));
       for (const score of [...bleus, ...Object.values(rouge(output, reference)), meteor(output, reference)]) {
@@ -45,16 +45,16 @@ test('BLEU, ROUGE and METEOR stay between 0 and 1', () => {
   );
 });
 
-test('an output that is one of the references has a BLEU of 1, whatever the others', () => {
-  fc.assert(
+test('an output that is one of the references has a BLEU of 1, whatever the others', async () => {
+  await fc.assert(
     fc.property(fc.array(word, { minLength: 4 }), fc.array(sentence), variant, (output, others, variant) => {
       expect(bleu(bleuStatistics(output, [...others, output], variant), 4, variant)).toBe(1);
     }),
   );
 });
 
-test('ROUGE is symmetric, and ROUGE-L never exceeds ROUGE-1', () => {
-  fc.assert(
+test('ROUGE is symmetric, and ROUGE-L never exceeds ROUGE-1', async () => {
+  await fc.assert(
     fc.property(sentence, sentence, (one, other) => {
       expect(rouge(one, other)).toEqual(rouge(other, one));
       expect(rouge(one, other).rougeL).toBeLessThanOrEqual(rouge(one, other).rouge1);
@@ -94,8 +94,8 @@ describe('significance tests', () => {
   const average = ([total, rows]) => total / rows;
   const asRows = (scores) => scores.map((score) => [score, 1]);
 
-  test("Wilcoxon's p is a probability that does not depend on which system comes first", () => {
-    fc.assert(
+  test("Wilcoxon's p is a probability that does not depend on which system comes first", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(20), fc.nat(20)), { minLength: 1, maxLength: 70, size: 'max' }), (pairs) => {
         const [first, second] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
         const { p } = wilcoxon(first, second);

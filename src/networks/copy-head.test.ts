@@ -18,7 +18,7 @@ it('gives the probabilities and gradients of one softmax over words and source p
 
   const value = fc.integer({ min: -80, max: 80 }).map((tenths) => tenths / 10);
   const position = fc.record({ id: fc.integer({ min: -1, max: 3 }), score: value });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(value, { minLength: 4, maxLength: 4 }),
     fc.array(position, { minLength: 1, maxLength: 9 }),
     fc.nat(3),

@@ -6,7 +6,7 @@ import { Sentence } from './sentence.ts';
 const isAscii = (text) => /^[\s -z]*$/.test(text);
 const count = (text, part) => text.split(part).length - 1;
 
-it('passes no output, however garbled, that loses, repeats or invents a protected span', () => {
+it('passes no output, however garbled, that loses, repeats or invents a protected span', async () => {
   const spans = [
     '{who}',
     'https://a.example/b',
@@ -26,7 +26,7 @@ it('passes no output, however garbled, that loses, repeats or invents a protecte
     fc.constantFrom('7', '{x}', 'Leeds', 'K', 'soon'),
   );
   let passed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.subarray(spans), fc.array(edit, { maxLength: 2 }), fc.nat(), (chosen, edits, seed) => {
       const source = `We sent ${shuffled(chosen, seededRandom(seed)).join(' and ')} back again.`;
       const sentence = new Sentence(source, ['gold plan'], isAscii);

@@ -5,7 +5,7 @@ import { mapInBatches } from './stream.ts';
 const doubled = async (batch) => batch.map((value) => 2 * value);
 
 it('keeps the order, and reads only a bounded way ahead', async () => {
-  const property = fc.asyncProperty(fc.nat(300), async (count) => {
+  const property = fc.property(fc.nat(300), async (count) => {
     let read = 0;
     function* numbers() {
       while (read < count) yield read++;

@@ -57,7 +57,7 @@ it('gives a span the same letter each time, and skips letters that the text has'
   expect(new Mask(text, [], isAscii).hide(text)).toBe('Is x in Y, Z or Y, W?');
 });
 
-it('reveals exactly what it hid, and hides all that cannot be spelt', () => {
+it('reveals exactly what it hid, and hides all that cannot be spelt', async () => {
   const piece = fc.oneof(
     fc.constantFrom(
       'send',
@@ -80,7 +80,7 @@ it('reveals exactly what it hid, and hides all that cannot be spelt', () => {
     ),
     fc.string({ unit: 'grapheme', maxLength: 3 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), fc.array(fc.constantFrom('send', '$&', 'é.')), (pieces, keep) => {
       const text = pieces.join('');
       const mask = new Mask(text, keep, isAscii);

@@ -51,7 +51,7 @@ it('loses nothing', async () => {
     '**',
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(piece, { maxLength: 40 }), async (pieces) => {
+    fc.property(fc.array(piece, { maxLength: 40 }), async (pieces) => {
       expect((await splitText(pieces.join(''))).map(({ text }) => text).join('')).toBe(pieces.join(''));
     }),
     { seed: 1, numRuns: 500 },

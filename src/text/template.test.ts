@@ -25,9 +25,9 @@ test('typed and treebank text have the same words', () => {
   );
 });
 
-test('any text, of any length, gets a well-formed template', () => {
+test('any text, of any length, gets a well-formed template', async () => {
   const wellFormed = /^[A-Z]+ →( \S+)+$/;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), (text) => {
       expect(templateOf(`${text} constructor`)).toMatch(wellFormed);
     }),

@@ -67,7 +67,7 @@ const sentence = (alphabet) =>
 describe.each(Object.entries(kinds))('%s', (_, json) => {
   const whole = new Tokeniser(json);
 
-  it('splits its corpus as before once trimmed, and still spells new Latin words', () => {
+  it('splits its corpus as before once trimmed, and still spells new Latin words', async () => {
     const property = fc.property(sentence('abcж'), sentence('abc'), (corpus, unseen) => {
       const { tokeniser, kept } = trimTokeniser(json, whole.encode(corpus));
       const trimmed = new Tokeniser(tokeniser);
@@ -75,7 +75,7 @@ describe.each(Object.entries(kinds))('%s', (_, json) => {
       expect(trimmed.decode(trimmed.encode(unseen))).toBe(unseen);
       expect(trimmed.spells(trimmed.encode('я'))).toBe(false);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   it('treats what looks like a special token as text', () => {

@@ -33,7 +33,7 @@ it('warms up, then decays without reaching zero', () => {
   expect(factors('cosine')).toEqual([0.5, 1, 1, 0.854, 0.5, 0.146].map((value) => expect.closeTo(value, 3)));
 });
 
-it('puts every pair in one batch of bounded size, in as many batches each epoch', () => {
+it('puts every pair in one batch of bounded size, in as many batches each epoch', async () => {
   const lengths = fc.array(fc.integer({ min: 1, max: 256 }), { minLength: 1, maxLength: 200, size: 'max' });
   const property = fc.property(lengths, fc.integer({ min: 1, max: 40 }), (sizes, batchSize) => {
     const pairs = sizes.map((size, id) => ({ source: Array(size).fill(id), target: [id] }));
@@ -50,5 +50,5 @@ it('puts every pair in one batch of bounded size, in as many batches each epoch'
       expect(batch.flatMap(({ source }) => source).length).toBeLessThanOrEqual(32 * batchSize);
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -17,16 +17,16 @@ it.each([
   expect(marked(source, expected.replace(/[[\]]/g, ''))).toBe(expected);
 });
 
-it('gives the text back whole', () => {
+it('gives the text back whole', async () => {
   const text = fc.string({ unit: 'grapheme' });
   const isWhole = (source, after) =>
     changes(source, after)
       .map((run) => run.text)
       .join('') === after;
-  fc.assert(fc.property(text, text, isWhole), { seed: 1 });
+  await fc.assert(fc.property(text, text, isWhole), { seed: 1 });
 });
 
-it('leaves unmarked as many words as a search of every subsequence finds', () => {
+it('leaves unmarked as many words as a search of every subsequence finds', async () => {
   const longest = (a, b) => {
     if (a.length === 0 || b.length === 0) return 0;
     const matched = a[0] === b[0] ? 1 + longest(a.slice(1), b.slice(1)) : 0;
@@ -37,5 +37,5 @@ it('leaves unmarked as many words as a search of every subsequence finds', () =>
     const unmarked = marked(before.join(' '), after.join(' ')).replace(/\[.*?\]| /g, '');
     expect(unmarked.length).toBe(longest(before, after));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
