@@ -8,7 +8,9 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 name = "facebook/bart-large-mnli"
 tokenizer = AutoTokenizer.from_pretrained(name)
-model = AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.bfloat16).eval()
+# A CPU without bf16 emulates it, many times more slowly than it runs fp32.
+dtype = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+model = AutoModelForSequenceClassification.from_pretrained(name, dtype=dtype).eval()
 
 pairs = json.load(sys.stdin)
 order = sorted(range(len(pairs)), key=lambda row: len("".join(pairs[row])))
