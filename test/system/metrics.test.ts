@@ -100,7 +100,9 @@ describe('on real text', () => {
     );
     const stems = Object.fromEntries(vocabulary.map((word) => [word, '']));
     const awkward = fc.string({ unit: fc.constantFrom(...`a7..,,-' \n$é🧾\u00a0`, '&amp;', 'lt;', '<skipped>') });
-    const tokens = Object.fromEntries(await fc.sample(awkward, { seed: 1, numRuns: 20_000 }).map((text) => [text, '']));
+    const tokens = Object.fromEntries(
+      (await fc.sample(awkward, { seed: 1, numRuns: 20_000 })).map((text) => [text, '']),
+    );
     python = askPython(
       { corpora, pairedScores, stems, tokens },
       tokenizer,

@@ -7,6 +7,9 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 
+# On a busy machine, threads that wait for each other make decoding many times slower.
+torch.set_num_threads(1)
+
 name, pairs_path, out = sys.argv[1:]
 with open(pairs_path, encoding="utf8") as file:
     pairs = json.load(file)
