@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    // The default leaves a core free, which on two cores nearly doubles the wait.
+    // The default leaves a core free, so two cores would run one file at a time.
     maxWorkers: '100%',
     projects: [
       {
