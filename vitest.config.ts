@@ -17,8 +17,6 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/system/*.test.ts'],
-          // Python's hub client overflows on an inherited timeout of more than 24 days.
-          env: { HF_HUB_ETAG_TIMEOUT: '600' },
           testTimeout: 600_000,
           hookTimeout: 600_000,
         },

@@ -17,6 +17,10 @@ fi
 [ -x .peers/bin/python ] || create .peers "python=$(cat .python-version)" pip
 [ -d .peers/vulkan/lib ] || create .peers/vulkan mesa-lavapipe libvulkan-loader
 
+# Python's hub client overflows on an inherited timeout of more than 24 days, so every peer starts with this one.
+site=$(.peers/bin/python -c 'import site; print(site.getsitepackages()[0])')
+echo 'import os; os.environ["HF_HUB_ETAG_TIMEOUT"] = "600"' > "$site/sitecustomize.py"
+
 # conda-forge's PyTorch is far smaller, but its build for this Python is six releases behind.
 packages='torch==2.16.0 transformers==5.27.1 peft==0.22.0 ctranslate2==4.9.6 sentencepiece nltk==3.10.4 sacrebleu==2.6.0 rouge-score==0.1.2 scipy scikit-learn==1.10.0 pyyaml==6.0.5'
 [ "$(cat .peers/packages 2>/dev/null)" = "$packages" ] && exit
