@@ -8,7 +8,11 @@ from tempfile import TemporaryDirectory
 import torch  # First: it needs a newer C++ library than the system's, which ONNX Runtime would load.
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from optimum.exporters.onnx import main_export
+from optimum.exporters.onnx.model_configs import T5OnnxConfig
 from optimum.onnx import merge_decoders
+
+# The exporter keeps a functools.partial here, which Python binds like a method from 3.14 on.
+T5OnnxConfig.NORMALIZED_CONFIG_CLASS = staticmethod(T5OnnxConfig.NORMALIZED_CONFIG_CLASS)
 
 model, out = sys.argv[1], Path(sys.argv[2])
 with TemporaryDirectory() as exported:
