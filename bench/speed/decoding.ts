@@ -2,7 +2,7 @@ import { outputLimit } from '../../src/decoding/decoder.ts';
 import { maxTokens } from '../../src/networks/transformer-config.ts';
 import { median } from '../figures.ts';
 import { decodingQuality, shareIdentical } from './decoding-quality.ts';
-import { nodeSide, paraphraser, pythonSide, quantised, stored } from './programs.ts';
+import { nodeSide, paraphraser, pythonSide, pytorchSettings, quantised, stored } from './programs.ts';
 import { type Figure, type Row, speedRow } from './rows.ts';
 import { atItsBest, type Measured, runSide, type Side, threads, type Work } from './runner.ts';
 import type { DecodingJob, DecodingTiming } from './sides/job.ts';
@@ -27,7 +27,7 @@ const peers: (Side & { beamSearch?: string })[] = [
     name: 'PyTorch generate',
     command: pythonSide('decode_pytorch'),
     model: paraphraser,
-    settings: [{ precision: 'bf16' }, { precision: 'fp32' }],
+    settings: pytorchSettings,
     beamSearch:
       'Both stop once no live beam is ahead of the 8 best finished ones. We also drop beams that cannot catch the best.',
   },

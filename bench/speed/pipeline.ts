@@ -4,7 +4,7 @@ import { mean } from '../../src/metrics/arithmetic.ts';
 import { wordsOf } from '../../src/text/words.ts';
 import { rounded } from '../figures.ts';
 import { decode, decodeAtOnce, decodeOneByOne, latency, limits, throughput } from './decoding.ts';
-import { nodeSide, otherwords, pythonSide, stored } from './programs.ts';
+import { nodeSide, otherwords, pythonSide, pytorchSettings, stored } from './programs.ts';
 import { type Row, speedRow } from './rows.ts';
 import type { Side, Work } from './runner.ts';
 import type { DecodingJob } from './sides/job.ts';
@@ -21,7 +21,7 @@ const peer: Side = {
   name: 'PyTorch, Flan-T5-base, beam 5',
   command: pythonSide('decode_pytorch'),
   model: stored('flan-t5-base'),
-  settings: [{ precision: 'bf16' }, { precision: 'fp32' }],
+  settings: pytorchSettings,
 };
 const prompted = (text: string): string => `Paraphrase: ${text}`;
 

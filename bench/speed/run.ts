@@ -1,10 +1,10 @@
-// Times otherwords beside its peers, and writes results/speed.json. Run it from the repository's root, after a build.
+// Times otherwords beside its peers, and writes to results/. Run it from the repository's root, after a build.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { decimal } from '../../src/cli/options.ts';
-import { writeResults } from '../results.ts';
+import { productsSaturate } from '../../src/engine/saturation.ts';
+import { readResults, writeResults } from '../results.ts';
 import { Cache } from './cache.ts';
 import { decodingRows } from './decoding.ts';
 import { memoryRows } from './memory.ts';
@@ -26,6 +26,8 @@ const tasks: Record<string, (context: Context) => Row[] | Promise<Row[]>> = {
   memory: memoryRows,
 };
 const names = Object.keys(tasks);
+/** The two kinds of x86 differ too much in 8-bit products to share a table. */
+const results = (await productsSaturate()) ? 'speed-without-vnni' : 'speed';
 
 interface Flags extends Pick<Context, 'dropout' | 'model'> {
   only?: string[];
@@ -35,10 +37,6 @@ interface Flags extends Pick<Context, 'dropout' | 'model'> {
 
 /** `name` is the task's, for `--only`. */
 type SavedRow = Row & { name: string; reusePeers?: boolean };
-
-function savedRows(): SavedRow[] {
-  return existsSync('results/speed.json') ? JSON.parse(readFileSync('results/speed.json', 'utf8')).rows : [];
-}
 
 function print(rows: readonly Row[]): void {
   console.table(
@@ -53,14 +51,14 @@ async function run(file: string, { only, quick, reusePeers, ...rest }: Flags): P
   const pairs = await benchmarkPairs(file);
   execFileSync('bench/speed/setup.sh', [file, ...(only ?? names)], { stdio: 'inherit' });
   const context = { ...rest, pairs, sizes: quick ? quickSizes : fullSizes, cache: new Cache(reusePeers ?? false) };
-  let rows = only ? savedRows() : [];
+  let rows = only ? readResults<SavedRow>(results) : [];
   for (const name of only ?? names) {
     console.error(name);
     const measured = (await tasks[name](context)).map((row) => ({ ...row, name, reusePeers }));
     rows = [...rows.filter((row) => row.name !== name), ...measured];
     rows.sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
     if (quick) for (const row of measured) console.log(JSON.stringify(row));
-    else writeResults('speed', `npm run bench -- ${file}`, rows);
+    else writeResults(results, `npm run bench -- ${file}`, rows);
     print(measured);
   }
 }

@@ -16,7 +16,7 @@ import { tokenisePairs } from '../../src/training/corpus.ts';
 import { rateFactor } from '../../src/training/schedule.ts';
 import { type RunOptions, resolveSettings, type Settings } from '../../src/training/settings.ts';
 import { rounded } from '../figures.ts';
-import { checkpoint, nodeSide, pythonSide, stored } from './programs.ts';
+import { checkpoint, nodeSide, pythonSide, pytorchSettings, stored } from './programs.ts';
 import { type Figure, type Quality, type Row, speedRow } from './rows.ts';
 import { atItsBest, type Measured, runSide, type Side, type Work } from './runner.ts';
 import type { TrainingJob, TrainingTiming } from './sides/job.ts';
@@ -85,7 +85,7 @@ export async function trainingRows(task: string, given: RunOptions, context: Con
     name: options.adapters ? 'PyTorch with PEFT' : 'PyTorch',
     command: pythonSide('train_pytorch'),
     model,
-    settings: [{ precision: 'bf16' }, { precision: 'fp32' }],
+    settings: pytorchSettings,
   };
   const { precision } = options;
   const train = (side: Side): Measured<TrainingTiming> => runSide<TrainingTiming>(side, work)[0];
