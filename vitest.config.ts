@@ -8,6 +8,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
+          setupFiles: 'test/one-thread.ts',
           include: ['{src,experiments}/**/*.test.ts', 'test/*.test.ts'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
@@ -16,6 +17,7 @@ export default defineConfig({
       {
         test: {
           name: 'system',
+          setupFiles: 'test/one-thread.ts',
           include: ['test/system/*.test.ts'],
           testTimeout: 600_000,
           hookTimeout: 600_000,
